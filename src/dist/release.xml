@@ -40,6 +40,10 @@
       <source>src/dist/compiler.json</source>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>src/dist/ssh.options</source>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>

@@ -10,6 +10,7 @@ public enum ClusterCheck implements Check {
     NODEMANAGER,
     SERVICE_LOADED,
     SERVICE_STARTED,
+    SERVICE_CONFLICT,
     SERVICE_UNIFORM,
     SHUFFLE_MESH,
     NODE_RECOVERY,

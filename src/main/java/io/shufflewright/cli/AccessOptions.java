@@ -38,10 +38,8 @@ final class AccessOptions {
 
     /** @param confDir a Hadoop configuration folder that was named on the command line */
     Access open(Cluster cluster, Optional<Path> confDir, Fleet fleet, Terminal terminal) {
-        Optional<Path> hadoopFolder = confDir.or(cluster.yarn()::confDir)
-                .or(() -> terminal.variable("HADOOP_CONF_DIR")
-                        .or(() -> terminal.variable("YARN_CONF_DIR"))
-                        .map(Path::of));
+        SpareFiles.require();
+        Optional<Path> hadoopFolder = confDir.or(() -> cluster.yarn().folder(terminal.environment()));
         return new Access(
                 dialer(cluster, fleet),
                 new ClusterCredentials(settings(cluster.security()), hadoopFolder, terminal.environment()));

@@ -58,6 +58,8 @@ final class ErrorHandler implements IParameterExceptionHandler, IExecutionExcept
             terminal.err().println("error: out of memory. Give Java more, as in SHUFFLEWRIGHT_OPTS=-Xmx2g.");
         } else if (terminal.variable("SHUFFLEWRIGHT_DEBUG").isPresent()) {
             failure.printStackTrace(terminal.err());
+        } else if (SpareFiles.areLacking()) {
+            return report(BadInputException.outOfFiles(), command);
         } else {
             terminal.err()
                     .println("internal error: " + SafeText.line(failure.toString())

@@ -40,7 +40,7 @@ final class HostsCommand implements Callable<Integer> {
         Inventory inventory = HostLists.inventory(inventories, terminal.environment());
         List<Host> hosts = inventory.hosts(group);
         inventory
-                .undefinedGroups()
+                .warnings()
                 .forEach(problem -> terminal.err().println("warning: " + SafeText.line(problem.describe())));
         output.write(
                 terminal,

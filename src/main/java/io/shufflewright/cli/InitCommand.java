@@ -3,6 +3,7 @@ package io.shufflewright.cli;
 import io.shufflewright.discovery.Discovery;
 import io.shufflewright.discovery.Draft;
 import io.shufflewright.inventory.Cluster;
+import io.shufflewright.inventory.YarnSettings;
 import io.shufflewright.problem.BadInputException;
 import io.shufflewright.report.SafeText;
 import io.shufflewright.ssh.Fleet;
@@ -83,6 +84,7 @@ final class InitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        SpareFiles.require();
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
             throw new BadInputException(
                     file.toString(),
@@ -117,9 +119,8 @@ final class InitCommand implements Callable<Integer> {
                                     .map(url -> url.contains("://") ? url : "http://" + url)
                                     .toList()));
         }
-        confDir.or(() -> terminal.variable("HADOOP_CONF_DIR")
-                        .filter(unused -> !given.containsKey("resourcemanager.url"))
-                        .map(Path::of))
+        confDir.or(() -> YarnSettings.folderIn(terminal.environment())
+                        .filter(unused -> !given.containsKey("resourcemanager.url")))
                 .ifPresent(folder -> given.putIfAbsent(
                         "hadoop.conf-dir", folder.toAbsolutePath().normalize().toString()));
         if (inventories.isEmpty()

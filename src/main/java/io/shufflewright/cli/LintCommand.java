@@ -8,6 +8,7 @@ import io.shufflewright.check.RunCheck;
 import io.shufflewright.check.config.ConfigChecks;
 import io.shufflewright.check.config.FileSetChecks;
 import io.shufflewright.config.ConfigFile;
+import io.shufflewright.config.HadoopXml;
 import io.shufflewright.config.SparkVersion;
 import io.shufflewright.inventory.Cluster;
 import io.shufflewright.inventory.ClusterFile;
@@ -82,7 +83,7 @@ final class LintCommand implements Callable<Integer> {
         List<Problem> unreadable = new ArrayList<>();
         for (Path path : paths.stream().distinct().toList()) {
             try {
-                files.add(ConfigFile.read(path));
+                files.add(read(path));
             } catch (BadInputException mistake) {
                 unreadable.addAll(mistake.problems());
             }
@@ -94,6 +95,15 @@ final class LintCommand implements Callable<Integer> {
                 problem -> findings.add(RunCheck.INPUT.unknown(problem.where(), problem.what(), problem.fix())));
         findings.addAll(new DisabledChecks(off).filter(new FileSetChecks(checks, files).findings()));
         return new Report(findings);
+    }
+
+    /** A pattern such as *.xml also matches XML of other kinds, which is a mistake only where it was surely meant. */
+    private ConfigFile read(Path path) {
+        ConfigFile file = ConfigFile.read(path);
+        if (file instanceof HadoopXml xml && (paths.size() == 1 || path.endsWith("yarn-site.xml"))) {
+            xml.requireConfiguration();
+        }
+        return file;
     }
 
     private SparkVersion supportedVersion(String text) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -23,7 +24,14 @@ public final class Manual {
             Files.writeString(pages.resolve(command.getCommandSpec().qualifiedName("-") + ".1"), page(command));
         }
         Path completions = Files.createDirectories(Path.of(arguments[0], "bash-completion", "completions"));
-        Files.writeString(completions.resolve(root.getCommandName()), AutoComplete.bash(root.getCommandName(), root));
+        Files.writeString(completions.resolve(root.getCommandName()), completion(root));
+    }
+
+    /** Picocli offers an enum's names, and the manual writes them in lower case. */
+    private static String completion(CommandLine root) {
+        return Pattern.compile("(?<=_option_args=)\\(.*\\)")
+                .matcher(AutoComplete.bash(root.getCommandName(), root))
+                .replaceAll(values -> values.group().toLowerCase(Locale.ROOT));
     }
 
     private static String page(CommandLine command) {

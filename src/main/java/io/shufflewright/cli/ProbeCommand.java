@@ -9,6 +9,7 @@ import io.shufflewright.observe.Deadline;
 import io.shufflewright.problem.BadInputException;
 import io.shufflewright.security.TrustFile;
 import io.shufflewright.shuffle.Greeting;
+import io.shufflewright.shuffle.OpenFiles;
 import io.shufflewright.shuffle.Outcome;
 import io.shufflewright.shuffle.ProbeResult;
 import io.shufflewright.shuffle.ProbeTarget;
@@ -112,6 +113,7 @@ final class ProbeCommand implements Callable<Integer> {
         List<Endpoint> endpoints = new ArrayList<>();
         hosts.forEach(host -> endpoints.addAll(Endpoint.parse("command line", host)));
         if (!lists.isEmpty()) {
+            OpenFiles.prepare();
             endpoints.addAll(HostLists.endpoints(lists, group, terminal.environment()));
         }
         if (endpoints.isEmpty()) {

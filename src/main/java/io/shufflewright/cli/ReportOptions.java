@@ -38,7 +38,7 @@ final class ReportOptions extends OutputOption {
         Report report;
         try {
             report = work.get();
-        } catch (RuntimeException failure) {
+        } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
             printFailure(terminal, failure);
             throw failure;
         }
@@ -47,13 +47,13 @@ final class ReportOptions extends OutputOption {
     }
 
     /** A monitor must not go on reading the last good result. A person has the error on standard error. */
-    void printFailure(Terminal terminal, RuntimeException failure) {
+    void printFailure(Terminal terminal, Throwable failure) {
         if (format != Format.TEXT || file != null) {
             print(terminal, new Report(findingsOf(failure)));
         }
     }
 
-    private List<Finding> findingsOf(RuntimeException failure) {
+    private List<Finding> findingsOf(Throwable failure) {
         if (failure instanceof BadInputException badInput) {
             return badInput.problems().stream()
                     .map(problem -> RunCheck.INPUT.unknown(problem.where(), problem.what(), problem.fix()))

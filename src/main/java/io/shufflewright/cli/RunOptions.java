@@ -13,6 +13,7 @@ import io.shufflewright.rollout.plan.Choices;
 import io.shufflewright.rollout.plan.Plan;
 import io.shufflewright.rollout.plan.Site;
 import io.shufflewright.ssh.Fleet;
+import io.shufflewright.ssh.WarmUp;
 import io.shufflewright.yarn.Access;
 import io.shufflewright.yarn.ResourceManager;
 import java.nio.file.Path;
@@ -76,12 +77,10 @@ final class RunOptions {
         }
         Cluster cluster = ClusterFile.read(clusterFile, terminal.environment());
         try (Fleet fleet = ssh.open(cluster.ssh(), terminal)) {
+            WarmUp.awaitFiles();
             Access access = accessOptions.open(cluster, fleet, terminal);
-            boolean isNamed = cluster.yarn().confDir().isPresent()
-                    || !cluster.yarn().urls().isEmpty()
-                    || terminal.variable("HADOOP_CONF_DIR")
-                            .or(() -> terminal.variable("YARN_CONF_DIR"))
-                            .isPresent();
+            boolean isNamed = cluster.yarn().folder(terminal.environment()).isPresent()
+                    || !cluster.yarn().urls().isEmpty();
             Observation<ResourceManager> resourceManager = needsResourceManager && (isNamed || !bootstrap)
                     ? Observation.seen(ResourceManager.of(cluster.yarn(), terminal.environment(), access))
                     : Observation.unseen(Obstacle.UNKNOWN_HOST, "the cluster file names none");

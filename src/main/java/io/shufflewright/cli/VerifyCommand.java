@@ -12,6 +12,7 @@ import io.shufflewright.ssh.Fleet;
 import io.shufflewright.survey.Survey;
 import io.shufflewright.verify.Baseline;
 import io.shufflewright.verify.BaselineFile;
+import io.shufflewright.verify.BaselineTarget;
 import io.shufflewright.verify.Selection;
 import io.shufflewright.verify.Verification;
 import io.shufflewright.yarn.Access;
@@ -129,7 +130,7 @@ final class VerifyCommand implements Callable<Integer> {
         }
         Selection selection = new Selection(only, skip, cluster.disabledChecks());
         Optional<Baseline> baseline = Optional.ofNullable(against).map(BaselineFile::read);
-        Optional.ofNullable(save).ifPresent(BaselineFile::requireReplaceable);
+        Optional<BaselineTarget> saveTo = Optional.ofNullable(save).map(BaselineTarget::at);
         ClusterChecks checks =
                 new ClusterChecks(cluster.verify(), criticalShare(cluster), target.sparkVersion(cluster));
 
@@ -144,12 +145,12 @@ final class VerifyCommand implements Callable<Integer> {
                     selection.scope(mesh, save != null, pause));
             Verification.Result result = new Verification(survey, checks, selection, baseline)
                     .untilHealthy(Deadline.after(patience), deadline, this::showWaiting);
-            Path file = save;
-            return file == null
-                    ? result.report()
-                    : result.saving(
-                            file.toString(), now -> AtomicFile.writeText(file, out -> BaselineFile.write(now, out)));
+            return saveTo.map(file -> result.saving(file, VerifyCommand::store)).orElse(result.report());
         }
+    }
+
+    private static void store(Path file, Baseline baseline) {
+        AtomicFile.writeText(file, out -> BaselineFile.write(baseline, out));
     }
 
     private int criticalShare(Cluster cluster) {

@@ -78,9 +78,7 @@ final class VerifyTarget {
                         file.toString(),
                         Observation.seen(SparkProperties.read(file)),
                         Optional.ofNullable(confDir)
-                                .or(cluster.yarn()::confDir)
-                                .or(() -> terminal.variable("HADOOP_CONF_DIR").map(Path::of))
-                                .or(() -> terminal.variable("YARN_CONF_DIR").map(Path::of))
+                                .or(() -> cluster.yarn().folder(terminal.environment()))
                                 .map(folder -> folder.resolve("yarn-site.xml"))
                                 .filter(Files::exists)
                                 .map(site -> HadoopXml.read(site).settings())));

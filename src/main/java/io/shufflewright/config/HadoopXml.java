@@ -3,21 +3,25 @@ package io.shufflewright.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shufflewright.problem.BadInputException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** A file such as {@code yarn-site.xml}, with its includes. */
 public final class HadoopXml implements ConfigFile {
     private final String name;
     private final byte[] bytes;
-    private final XmlText source;
-    private final XmlScanner.Scan scan;
+    private final Charset charset;
+    private final Optional<String> foreignRoot;
+    private final SettingTable table = new SettingTable();
     private final Map<String, Optional<byte[]>> included;
     private final Settings settings;
 
@@ -26,10 +30,13 @@ public final class HadoopXml implements ConfigFile {
         IncludeLoader loader = new IncludeLoader(name, bytes.length, includes);
         this.name = name;
         this.bytes = bytes;
-        this.source = XmlText.decode(name, bytes);
-        this.scan = XmlScanner.scan(name, source, loader);
+        XmlText source = XmlText.decode(name, bytes);
+        this.charset = source.charset();
+        Set<String> finalKeys = new HashSet<>();
+        this.foreignRoot = XmlScanner.scan(name, source, loader, property -> enter(property, finalKeys))
+                .foreignRoot();
         this.included = loader.fetched();
-        this.settings = inForce(name, scan.properties());
+        this.settings = new Settings(name, table);
     }
 
     /** {@code name} is the file's path on its host: relative includes are looked for beside it. */
@@ -58,20 +65,31 @@ public final class HadoopXml implements ConfigFile {
 
     @Override
     public String text() {
-        return source.text();
+        return new String(bytes, charset);
     }
 
     @Override
     public List<Setting> entries() {
-        return scan.properties().stream()
-                .filter(XmlProperty::hasValue)
-                .map(XmlProperty::setting)
-                .toList();
+        return table;
     }
 
     @Override
     public Settings settings() {
         return settings;
+    }
+
+    /** The root's name, if this is another kind of XML file, such as a Maven project or the fair scheduler's queues. */
+    public Optional<String> foreignRoot() {
+        return foreignRoot;
+    }
+
+    public void requireConfiguration() {
+        if (foreignRoot.isPresent()) {
+            throw new BadInputException(
+                    name,
+                    "is not a Hadoop configuration: its root is <" + foreignRoot.get() + ">.",
+                    "Give a file with its properties inside <configuration>.");
+        }
     }
 
     /** A value that an included file decides is overridden after the include, or refused if it is final there. */
@@ -82,14 +100,7 @@ public final class HadoopXml implements ConfigFile {
         if (changes.isEmpty()) {
             return this;
         }
-        if (!Arrays.equals(source.text().getBytes(source.charset()), bytes)) {
-            throw new BadInputException(
-                    name,
-                    "cannot be edited in " + source.charset() + " without changing other bytes.",
-                    "Save it as UTF-8.");
-        }
-        byte[] edited = new XmlEditor(source, scan).textWith(changes).getBytes(source.charset());
-        HadoopXml result = new HadoopXml(name, edited, path -> included.getOrDefault(path, Optional.empty()));
+        HadoopXml result = new HadoopXml(name, bytesWith(changes), this::includedAgain);
         changes.forEach((key, value) -> result.requireInForce(key, value));
         for (Setting other : settings.all()) {
             result.requireInForce(other.key(), changes.getOrDefault(other.key(), other.value()));
@@ -97,8 +108,32 @@ public final class HadoopXml implements ConfigFile {
         return result;
     }
 
-    List<XmlProperty> properties() {
-        return scan.properties();
+    /** Reads the file again. Where its properties stand is seldom needed, and is not kept. */
+    void scan(Consumer<XmlProperty> properties) {
+        scan(new XmlText(text(), charset), properties);
+    }
+
+    private XmlScanner.Scan scan(XmlText source, Consumer<XmlProperty> properties) {
+        return XmlScanner.scan(name, source, new IncludeLoader(name, bytes.length, this::includedAgain), properties);
+    }
+
+    private Optional<byte[]> includedAgain(String path) {
+        return included.getOrDefault(path, Optional.empty());
+    }
+
+    private byte[] bytesWith(Map<String, String> changes) {
+        XmlText source = new XmlText(text(), charset);
+        if (!Arrays.equals(source.text().getBytes(charset), bytes)) {
+            throw new BadInputException(
+                    name, "cannot be edited in " + charset + " without changing other bytes.", "Save it as UTF-8.");
+        }
+        Map<String, XmlProperty> deciding = new HashMap<>();
+        XmlScanner.Scan scan = scan(source, property -> {
+            if (changes.containsKey(property.setting().key())) {
+                deciding.merge(property.setting().key(), property, (first, later) -> first.isFinal() ? first : later);
+            }
+        });
+        return new XmlEditor(source, scan).textWith(changes, deciding).getBytes(charset);
     }
 
     private String written(String key) {
@@ -114,19 +149,14 @@ public final class HadoopXml implements ConfigFile {
         }
     }
 
-    private static Settings inForce(String name, List<XmlProperty> properties) {
-        Map<String, Setting> byKey = new LinkedHashMap<>();
-        Set<String> finalKeys = new HashSet<>();
-        for (XmlProperty property : properties) {
-            String key = property.setting().key();
-            if (property.hasValue() && !finalKeys.contains(key)) {
-                byKey.put(key, property.setting());
-            }
-            if (property.isFinal()) {
-                finalKeys.add(key);
-            }
+    private void enter(XmlProperty property, Set<String> finalKeys) {
+        String key = property.setting().key();
+        if (property.hasValue()) {
+            table.append(property.setting(), !finalKeys.contains(key));
         }
-        return new Settings(name, byKey);
+        if (property.isFinal()) {
+            finalKeys.add(key);
+        }
     }
 
     @Override
@@ -134,12 +164,15 @@ public final class HadoopXml implements ConfigFile {
         return other instanceof HadoopXml that
                 && name.equals(that.name)
                 && Arrays.equals(bytes, that.bytes)
-                && (included.isEmpty() || scan.properties().equals(that.scan.properties()));
+                && included.keySet().stream()
+                        .allMatch(path -> Arrays.equals(
+                                includedAgain(path).orElse(null),
+                                that.includedAgain(path).orElse(null)));
     }
 
     @Override
     public int hashCode() {
-        return source.text().hashCode();
+        return Arrays.hashCode(bytes);
     }
 
     @Override

@@ -4,12 +4,11 @@ import io.shufflewright.problem.BadInputException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Follows the includes of one top-level file, and keeps all that it pulls in within the limits. */
 final class IncludeLoader {
@@ -29,10 +28,12 @@ final class IncludeLoader {
         this.size = topSize;
     }
 
-    /** The properties of the file that {@code href} names, or empty if there is no such file. */
-    Optional<List<XmlProperty>> load(String href, String where) {
+    /** Passes on the properties of the file that {@code href} names; false if there is no such file. */
+    boolean load(String href, String where, Consumer<XmlProperty> properties) {
         String path = pathOf(href, where);
-        return fetched.computeIfAbsent(path, source::read).map(bytes -> parse(path, bytes, where));
+        Optional<byte[]> content = fetched.computeIfAbsent(path, source::read);
+        content.ifPresent(bytes -> parse(path, bytes, where, properties));
+        return content.isPresent();
     }
 
     /** Every path that was asked for, with what it held. */
@@ -40,7 +41,7 @@ final class IncludeLoader {
         return fetched;
     }
 
-    private List<XmlProperty> parse(String path, byte[] bytes, String where) {
+    private void parse(String path, byte[] bytes, String where, Consumer<XmlProperty> properties) {
         if (open.contains(path) || Path.of(topFile).normalize().toString().equals(path)) {
             throw new BadInputException(where, "includes " + path + ", which includes itself.", "Break the cycle.");
         }
@@ -51,13 +52,13 @@ final class IncludeLoader {
         size += bytes.length;
         FileBytes.requireWithinLimit(topFile, size);
         open.push(path);
-        List<XmlProperty> included = new ArrayList<>();
-        for (XmlProperty property :
-                XmlScanner.scan(path, XmlText.decode(path, bytes), this).properties()) {
-            included.add(new XmlProperty(property.setting(), property.hasValue(), property.isFinal(), null));
-        }
+        XmlScanner.scan(
+                path,
+                XmlText.decode(path, bytes),
+                this,
+                property -> properties.accept(
+                        new XmlProperty(property.setting(), property.hasValue(), property.isFinal(), null)));
         open.pop();
-        return included;
     }
 
     /** At every depth, Hadoop resolves a relative href against the top-level file. */

@@ -48,6 +48,11 @@ public record NodeManagerConfig(Settings settings) {
                 isOn(YarnKeys.STOP_ON_FAILURE));
     }
 
+    /** A folder or archive on the service's own classpath can hold settings that win over the node's. */
+    public boolean mayHaveOverlay(ShuffleService service) {
+        return !service.classpathFolders().isEmpty() || settings.has(YarnKeys.remoteClasspathOf(service.name()));
+    }
+
     public Recovery recovery() {
         // A running daemon reports Hadoop's defaults and a file does not; resolved, the two must compare equal.
         Settings withDefaults = Settings.hadoop(

@@ -6,9 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.shufflewright.problem.BadInputException;
 import java.io.IOException;
 import java.io.StringReader;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Properties;
+import java.util.function.Consumer;
 
 /**
  * One assignment of a properties file, with its continuation lines. Positions count bytes: all the syntax is ASCII,
@@ -17,8 +16,7 @@ import java.util.Properties;
 record PropertyLine(Setting setting, int keyEnd, int valueStart, int end) {
     private static final String BLANKS = " \t\f";
 
-    static List<PropertyLine> scan(String file, String raw) {
-        List<PropertyLine> lines = new ArrayList<>();
+    static void scan(String file, String raw, Consumer<PropertyLine> lines) {
         int position = 0;
         int number = 1;
         while (position < raw.length()) {
@@ -31,11 +29,10 @@ record PropertyLine(Setting setting, int keyEnd, int valueStart, int end) {
                     end = endOfLine(raw, startOfNextLine(raw, end));
                     number++;
                 }
-                lines.add(split(file, firstNumber, raw, start, end));
+                lines.accept(split(file, firstNumber, raw, start, end));
             }
             position = startOfNextLine(raw, end);
         }
-        return lines;
     }
 
     /** Whether an odd number of backslashes stands before {@code end}. */

@@ -86,24 +86,24 @@ final class Redaction {
 
     Redaction hideValuesOf(HadoopXml file) {
         Set<String> secretKeys = secretKeysOf(file);
-        for (XmlProperty property : file.properties()) {
+        file.scan(property -> {
             XmlProperty.Slot slot = property.slot();
             if (slot != null
                     && property.hasValue()
                     && isSecret(property.setting(), secretKeys, slot.start(), slot.end())) {
                 hidden.set(slot.start(), slot.end());
             }
-        }
+        });
         return this;
     }
 
     Redaction hideValuesOf(SparkProperties file) {
         Set<String> secretKeys = secretKeysOf(file);
-        for (PropertyLine line : file.lines()) {
+        file.forEachLine(line -> {
             if (isSecret(line.setting(), secretKeys, line.valueStart(), line.end())) {
                 hidden.set(line.valueStart(), line.end());
             }
-        }
+        });
         return this;
     }
 

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shufflewright.problem.BadInputException;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -11,16 +13,48 @@ import java.util.regex.Pattern;
 public final class Secrets {
     public static final String MASK = "********";
 
-    private static final Pattern SECRET_KEY = Pattern.compile(
-            "secret|passw|passphrase|pwd|token|credential|authorization$|jaas\\.config|connection.?string|user.?info"
-                    + "|(access|account|api|app|private|encryption|signing|license|master|shared).?key"
-                    + "|(^|[._-])(pass|pw|key|auth|sig)$|[._-]sas([._-]|$)",
-            Pattern.CASE_INSENSITIVE);
+    private static final String START_OF_PART = "(^|[._-])";
+    private static final List<Sign> SIGNS = List.of(
+            Sign.anywhere("secret"),
+            Sign.anywhere("passw"),
+            Sign.anywhere("passphrase"),
+            Sign.anywhere("pwd"),
+            Sign.anywhere("token"),
+            Sign.anywhere("credential"),
+            Sign.anywhere("jaas.config"),
+            Sign.between("", "authorization", "$"),
+            Sign.between("connection.?", "string", ""),
+            Sign.between("user.?", "info", ""),
+            Sign.between("(access|account|api|app|private|encryption|signing|license|master|shared).?", "key", ""),
+            Sign.between(START_OF_PART, "pass", "$"),
+            Sign.between(START_OF_PART, "pw", "$"),
+            Sign.between(START_OF_PART, "key", "$"),
+            Sign.between(START_OF_PART, "auth", "$"),
+            Sign.between(START_OF_PART, "sig", "$"),
+            Sign.between("[._-]", "sas", "([._-]|$)"));
+
+    /** A word that marks a secret key. Searching for it first spares most keys the pattern. */
+    private record Sign(String word, Pattern pattern) {
+        static Sign anywhere(String word) {
+            return between("", word, "");
+        }
+
+        static Sign between(String before, String word, String after) {
+            return new Sign(word, Pattern.compile(before + Pattern.quote(word) + after));
+        }
+    }
 
     private Secrets() {}
 
     public static boolean isSecret(String key) {
-        return SECRET_KEY.matcher(key).find();
+        String lowerCase = key.toLowerCase(Locale.ROOT);
+        for (Sign sign : SIGNS) {
+            if (lowerCase.contains(sign.word())
+                    && sign.pattern().matcher(lowerCase).find()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The value as it may be shown. */

@@ -1,10 +1,9 @@
 package io.shufflewright.config;
 
 import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,24 +15,24 @@ public final class Settings {
     private static final int MAX_RESOLVED_LENGTH = 1 << 20;
 
     private final String origin;
-    private final Map<String, Setting> byKey;
+    private final SettingTable table;
 
-    Settings(String origin, Map<String, Setting> byKey) {
+    Settings(String origin, SettingTable table) {
         this.origin = origin;
-        this.byKey = byKey;
+        this.table = table;
     }
 
     public static Settings hadoop(String origin, Map<String, String> values) {
-        Map<String, Setting> byKey = new LinkedHashMap<>();
-        values.forEach((key, value) -> byKey.put(key, new Setting(key, value, origin, 0)));
-        return new Settings(origin, byKey);
+        SettingTable table = new SettingTable();
+        values.forEach((key, value) -> table.append(new Setting(key, value, origin, 0), true));
+        return new Settings(origin, table);
     }
 
     /** Leaves out what Spark does: every key that does not start with {@code spark.}. */
     public static Settings spark(String origin, Map<String, String> values) {
-        Settings settings = hadoop(origin, values);
-        settings.byKey.keySet().removeIf(key -> !SparkKey.isReadBySpark(key));
-        return settings;
+        SettingTable table = new SettingTable();
+        values.forEach((key, value) -> table.append(new Setting(key, value, origin, 0), SparkKey.isReadBySpark(key)));
+        return new Settings(origin, table);
     }
 
     /** The file or host that these settings describe. */
@@ -42,15 +41,15 @@ public final class Settings {
     }
 
     public Collection<Setting> all() {
-        return Collections.unmodifiableCollection(byKey.values());
+        return table.inForce();
     }
 
     public Optional<Setting> find(String key) {
-        return Optional.ofNullable(byKey.get(key));
+        return table.find(key);
     }
 
     public boolean has(String key) {
-        return byKey.containsKey(key);
+        return find(key).isPresent();
     }
 
     /** Where the key is set, or the origin if it is not. */
@@ -74,16 +73,17 @@ public final class Settings {
     }
 
     public Settings overlaidBy(Settings winner) {
-        if (winner.byKey.isEmpty()) {
+        if (winner.all().isEmpty()) {
             return this;
         }
-        Map<String, Setting> merged = new LinkedHashMap<>(byKey);
-        merged.putAll(winner.byKey);
+        SettingTable merged = new SettingTable();
+        all().forEach(setting -> merged.append(setting, true));
+        winner.all().forEach(setting -> merged.append(setting, true));
         return new Settings(origin, merged);
     }
 
     public Settings withDefaults(Settings defaults) {
-        return new Settings(origin, defaults.overlaidBy(this).byKey);
+        return new Settings(origin, defaults.overlaidBy(this).table);
     }
 
     public static boolean hasReference(String value) {
@@ -94,7 +94,7 @@ public final class Settings {
         String value = written;
         for (int round = 0; round < MAX_SUBSTITUTIONS && value.contains("${"); round++) {
             Matcher reference = REFERENCE.matcher(value);
-            Setting target = reference.find() ? byKey.get(reference.group(1)) : null;
+            Setting target = reference.find() ? find(reference.group(1)).orElse(null) : null;
             // A resolved value may be quoted in a message, so a secret never becomes part of another value.
             if (target == null
                     || Secrets.isSecret(target.key())
@@ -108,7 +108,9 @@ public final class Settings {
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof Settings that && origin.equals(that.origin) && byKey.equals(that.byKey);
+        return other instanceof Settings that
+                && origin.equals(that.origin)
+                && Set.copyOf(all()).equals(Set.copyOf(that.all()));
     }
 
     @Override
@@ -118,6 +120,6 @@ public final class Settings {
 
     @Override
     public String toString() {
-        return byKey.size() + " settings of " + origin;
+        return all().size() + " settings of " + origin;
     }
 }

@@ -10,16 +10,22 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A file such as {@code spark-defaults.conf}. */
 public final class SparkProperties implements ConfigFile {
     private static final Pattern SETTING_ON_NEXT_LINE = Pattern.compile("[\r\n]spark\\.[\\w.-]++[ \t=]++[^\\s\\\\]");
 
+    private static final Pattern XML =
+            Pattern.compile("(?:\u00ef\u00bb\u00bf)?\\s*+<(?:\\?xml|configuration|(?s:.*)</[\\w:.-]++>\\s*+\\z)");
+
     private final String name;
     private final String raw;
-    private final List<PropertyLine> lines;
+    private final SettingTable table = new SettingTable();
     private final Settings settings;
 
     private SparkProperties(String name, String raw) {
@@ -30,7 +36,7 @@ public final class SparkProperties implements ConfigFile {
                     "has NUL bytes, as UTF-16 text does. Spark reads it as UTF-8 and would miss its settings.",
                     "Save it as UTF-8 without a byte-order mark.");
         }
-        if (raw.stripLeading().startsWith("<?xml") || raw.stripLeading().startsWith("<configuration")) {
+        if (XML.matcher(raw).lookingAt()) {
             throw new BadInputException(
                     name,
                     "is XML, where Spark's properties are expected.",
@@ -38,14 +44,9 @@ public final class SparkProperties implements ConfigFile {
         }
         this.name = name;
         this.raw = raw;
-        this.lines = PropertyLine.scan(name, raw);
-        Map<String, Setting> byKey = new LinkedHashMap<>();
-        for (PropertyLine line : lines) {
-            if (SparkKey.isReadBySpark(line.setting().key())) {
-                byKey.put(line.setting().key(), line.setting());
-            }
-        }
-        this.settings = new Settings(name, byKey);
+        forEachLine(line -> table.append(
+                line.setting(), SparkKey.isReadBySpark(line.setting().key())));
+        this.settings = new Settings(name, table);
     }
 
     public static SparkProperties parse(String name, byte[] bytes) {
@@ -78,7 +79,7 @@ public final class SparkProperties implements ConfigFile {
     /** Includes the keys that Spark drops because they do not start with {@code spark.}. */
     @Override
     public List<Setting> entries() {
-        return lines.stream().map(PropertyLine::setting).toList();
+        return table;
     }
 
     @Override
@@ -89,11 +90,11 @@ public final class SparkProperties implements ConfigFile {
     @Override
     public SparkProperties with(Map<String, String> values) {
         Map<String, PropertyLine> deciding = new HashMap<>();
-        for (PropertyLine line : lines) {
+        forEachLine(line -> {
             if (values.containsKey(line.setting().key())) {
                 deciding.put(line.setting().key(), line);
             }
-        }
+        });
         List<Splice> splices = new ArrayList<>();
         Map<String, String> added = new LinkedHashMap<>();
         values.forEach((key, value) -> {
@@ -107,21 +108,24 @@ public final class SparkProperties implements ConfigFile {
         if (splices.isEmpty() && added.isEmpty()) {
             return this;
         }
-        SparkProperties edited = splices.isEmpty() ? this : new SparkProperties(name, Splice.apply(raw, splices));
-        return added.isEmpty() ? edited : new SparkProperties(name, edited.raw + edited.appendix(added));
+        String edited = splices.isEmpty() ? raw : Splice.apply(raw, splices);
+        return new SparkProperties(name, added.isEmpty() ? edited : edited + appendix(edited, added));
     }
 
     /** The assignments that end in a backslash where the next line was meant to be a setting of its own. */
     public List<Setting> swallowingEntries() {
         Matcher nextLine = SETTING_ON_NEXT_LINE.matcher(raw);
-        return lines.stream()
-                .filter(line -> nextLine.region(line.valueStart(), line.end()).find())
-                .map(PropertyLine::setting)
-                .toList();
+        List<Setting> swallowing = new ArrayList<>();
+        forEachLine(line -> {
+            if (nextLine.region(line.valueStart(), line.end()).find()) {
+                swallowing.add(line.setting());
+            }
+        });
+        return swallowing;
     }
 
-    List<PropertyLine> lines() {
-        return lines;
+    void forEachLine(Consumer<PropertyLine> action) {
+        PropertyLine.scan(name, raw, action);
     }
 
     private Splice replace(PropertyLine line, String value) {
@@ -133,13 +137,15 @@ public final class SparkProperties implements ConfigFile {
         return new Splice(start, line.end(), "=" + escape(PropertyLine.trimAsSpark(value), false));
     }
 
-    private String appendix(Map<String, String> added) {
+    private String appendix(String raw, Map<String, String> added) {
         String lineEnd = Splice.lineEndOf(raw);
         StringBuilder text = new StringBuilder();
         if (!raw.isEmpty() && !raw.endsWith("\n") && !raw.endsWith("\r")) {
             text.append(lineEnd);
         }
-        PropertyLine last = lines.isEmpty() ? null : lines.get(lines.size() - 1);
+        AtomicReference<@Nullable PropertyLine> latest = new AtomicReference<>();
+        PropertyLine.scan(name, raw, latest::set);
+        PropertyLine last = latest.get();
         boolean endsInContinuation = last != null
                 && last.end() == raw.length()
                 && (text.isEmpty() || PropertyLine.isContinued(raw, raw.length()));

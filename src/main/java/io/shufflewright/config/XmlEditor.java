@@ -4,7 +4,6 @@ import io.shufflewright.config.XmlProperty.Slot;
 import io.shufflewright.problem.BadInputException;
 import java.nio.charset.CharsetEncoder;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -27,13 +26,8 @@ final class XmlEditor {
         this.lineEnd = Splice.lineEndOf(text);
     }
 
-    String textWith(Map<String, String> values) {
-        Map<String, XmlProperty> deciding = new HashMap<>();
-        for (XmlProperty property : scan.properties()) {
-            if (values.containsKey(property.setting().key())) {
-                deciding.merge(property.setting().key(), property, (first, later) -> first.isFinal() ? first : later);
-            }
-        }
+    /** {@code deciding} has the property in force for each of the keys that the file sets. */
+    String textWith(Map<String, String> values, Map<String, XmlProperty> deciding) {
         List<Splice> splices = new ArrayList<>();
         StringBuilder added = new StringBuilder();
         values.forEach((key, value) -> {

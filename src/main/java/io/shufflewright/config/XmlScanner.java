@@ -3,9 +3,9 @@ package io.shufflewright.config;
 import io.shufflewright.config.XmlProperty.Form;
 import io.shufflewright.config.XmlProperty.Slot;
 import io.shufflewright.problem.BadInputException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamConstants;
@@ -16,18 +16,20 @@ import org.jspecify.annotations.Nullable;
 /** Finds the properties of one XML file as Hadoop does, by local name at any depth, and notes where each stands. */
 final class XmlScanner {
     private static final Pattern ATTRIBUTE = Pattern.compile("([^\\s=]++)\\s*+=\\s*+(\"[^\"]*+\"|'[^']*+')");
+    private static final Set<String> ROOT_CHILDREN = Set.of("property", "include", "configuration");
 
     /**
+     * @param foreignRoot the root's name, if the document is of some other kind than a Hadoop configuration
      * @param rootEnd where the root's end tag starts, or its only tag if it has no other
      * @param sample the last editable property's characters, whose layout new ones follow
      */
-    record Scan(List<XmlProperty> properties, int rootEnd, boolean rootIsEmptyTag, Optional<Slot> sample) {}
+    record Scan(Optional<String> foreignRoot, int rootEnd, boolean rootIsEmptyTag, Optional<Slot> sample) {}
 
     private final String file;
     private final XmlText source;
     private final IncludeLoader includes;
     private final XMLStreamReader2 reader;
-    private final List<XmlProperty> properties = new ArrayList<>();
+    private final Consumer<XmlProperty> properties;
     private final StringBuilder token = new StringBuilder();
 
     private @Nullable String key;
@@ -35,6 +37,9 @@ final class XmlScanner {
     private @Nullable Slot slot;
     private @Nullable Slot sample;
     private boolean isFinal;
+    private String root = "";
+    private boolean hasOwnChild;
+    private boolean hasForeignChild;
     private int line;
     private int rootStart;
     private int propertyStart;
@@ -43,16 +48,18 @@ final class XmlScanner {
     private @Nullable String missingInclude;
     private boolean inFallback;
 
-    private XmlScanner(String file, XmlText source, IncludeLoader includes) throws XMLStreamException {
+    private XmlScanner(String file, XmlText source, IncludeLoader includes, Consumer<XmlProperty> properties)
+            throws XMLStreamException {
+        this.properties = properties;
         this.file = file;
         this.source = source;
         this.includes = includes;
         this.reader = source.open();
     }
 
-    static Scan scan(String file, XmlText source, IncludeLoader includes) {
+    static Scan scan(String file, XmlText source, IncludeLoader includes, Consumer<XmlProperty> properties) {
         try {
-            return new XmlScanner(file, source, includes).scan();
+            return new XmlScanner(file, source, includes, properties).scan();
         } catch (XMLStreamException failure) {
             int line = failure.getLocation() == null ? 0 : failure.getLocation().getLineNumber();
             throw XmlText.malformed(line > 0 ? file + ":" + line : file, failure);
@@ -75,13 +82,23 @@ final class XmlScanner {
                 default -> {}
             }
         }
+        // Hadoop reads properties under a root of any name, so such a file is foreign only if it holds something else.
+        boolean isConfiguration = root.equals("configuration") || (hasOwnChild && !hasForeignChild);
         return new Scan(
-                properties, lastTagStart, !source.text().startsWith("</", lastTagStart), Optional.ofNullable(sample));
+                isConfiguration ? Optional.empty() : Optional.of(root),
+                lastTagStart,
+                !source.text().startsWith("</", lastTagStart),
+                Optional.ofNullable(sample));
     }
 
     private void startElement() throws XMLStreamException {
         if (reader.getDepth() == 1) {
             rootStart = start();
+            root = reader.getLocalName();
+        } else if (reader.getDepth() == 2) {
+            boolean isOwn = ROOT_CHILDREN.contains(reader.getLocalName());
+            hasOwnChild |= isOwn;
+            hasForeignChild |= !isOwn;
         }
         switch (reader.getLocalName()) {
             case "property" -> startProperty();
@@ -125,9 +142,8 @@ final class XmlScanner {
 
     private void include() {
         String href = attribute("href");
-        if (href != null) {
-            includes.load(href, file + ":" + currentLine())
-                    .ifPresentOrElse(properties::addAll, () -> missingInclude = href);
+        if (href != null && !includes.load(href, file + ":" + currentLine(), properties)) {
+            missingInclude = href;
         }
     }
 
@@ -145,7 +161,7 @@ final class XmlScanner {
     private void endValue() throws XMLStreamException {
         if (key != null && value != null && !token.isEmpty() && !inFallback) {
             // A second value in one property replaces the first, just as a second property would.
-            properties.add(new XmlProperty(new Setting(key, value, file, line), true, false, slot));
+            properties.accept(new XmlProperty(new Setting(key, value, file, line), true, false, slot));
             line = currentLine();
         }
         if (!token.isEmpty() || value == null) {
@@ -173,7 +189,7 @@ final class XmlScanner {
             }
         }
         Setting setting = new Setting(key, value == null ? "" : value, file, line);
-        properties.add(new XmlProperty(setting, value != null, isFinal, slot));
+        properties.accept(new XmlProperty(setting, value != null, isFinal, slot));
     }
 
     private void endInclude() {

@@ -7,6 +7,7 @@ import io.shufflewright.config.SparkVersion;
 import io.shufflewright.inventory.Cluster;
 import io.shufflewright.inventory.ClusterFile;
 import io.shufflewright.inventory.Host;
+import io.shufflewright.inventory.Inventories;
 import io.shufflewright.inventory.RenderSettings;
 import io.shufflewright.observe.Deadline;
 import io.shufflewright.ssh.Fleet;
@@ -33,17 +34,19 @@ public final class Discovery {
 
     private final Request request;
     private final Map<String, String> environment;
+    private final Inventories inventories;
     private final Draft draft;
 
     public Discovery(Request request, Map<String, String> environment) {
         this.request = request;
         this.environment = environment;
+        this.inventories = new Inventories(environment);
         this.draft = new Draft(GivenKeys.completed(request.keys()));
     }
 
     /** The cluster as far as it is known. */
     public Cluster cluster() {
-        return ClusterFile.of(request.file(), draft.settings(), environment);
+        return ClusterFile.of(request.file(), draft.settings(), environment, inventories);
     }
 
     public Draft run(Fleet fleet, Function<Cluster, Access> access) {
@@ -55,7 +58,7 @@ public final class Discovery {
         List<Node> known = asksFirst ? daemons.nodes(draft) : List.of();
 
         draft.section("nodes", "clients", "ssh.", "host.");
-        new NodeChoice(cluster(), known.stream().map(Node::host).distinct().toList(), environment)
+        new NodeChoice(cluster(), known.stream().map(Node::host).distinct().toList(), inventories)
                 .write(draft, request.inventories(), request.group(), Deadline.after(Daemons.LIMIT));
         Cluster cluster = cluster();
         DeployedFiles files = new DeployedFiles(fleet, cluster.ssh().timeout());

@@ -2,7 +2,7 @@ package io.shufflewright.discovery;
 
 import io.shufflewright.inventory.Cluster;
 import io.shufflewright.inventory.Host;
-import io.shufflewright.inventory.HostLists;
+import io.shufflewright.inventory.Inventories;
 import io.shufflewright.inventory.Inventory;
 import io.shufflewright.observe.Deadline;
 import io.shufflewright.problem.BadInputException;
@@ -10,20 +10,21 @@ import io.shufflewright.survey.HostNames;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Decides which hosts are the NodeManagers. */
-record NodeChoice(Cluster cluster, List<String> known, Map<String, String> environment) {
+record NodeChoice(Cluster cluster, List<String> known, Inventories lists) {
     private static final Pattern NODE_GROUP = Pattern.compile("(?i).*node[_-]?managers?.*|(.*[_-])?nms?");
     private static final Pattern WORKER_GROUP = Pattern.compile("(?i).*(worker|slave)s?([_-]?nodes?)?");
 
     void write(Draft draft, List<Path> inventories, Optional<String> group, Deadline deadline) {
         if (!inventories.isEmpty()) {
-            Inventory inventory = HostLists.inventory(inventories, environment);
+            Inventory inventory =
+                    lists.in(inventories.stream().map(Path::normalize).toList());
+            inventory.warnings().forEach(warning -> draft.gap(warning.describe()));
             draft.set(
                     "nodes.file",
                     String.join(", ", inventories.stream().map(this::listable).toList()));
@@ -37,8 +38,7 @@ record NodeChoice(Cluster cluster, List<String> known, Map<String, String> envir
             cluster.yarn().confDir().stream()
                     .flatMap(folder -> Stream.of(folder.resolve("workers"), folder.resolve("slaves")))
                     .filter(file -> Files.isRegularFile(file)
-                            && !HostLists.read(List.of(file), Optional.empty(), environment)
-                                    .isEmpty())
+                            && !lists.in(List.of(file)).hosts("all").isEmpty())
                     .findFirst()
                     .ifPresentOrElse(
                             file -> draft.set("nodes.file", listable(file)),
@@ -49,6 +49,12 @@ record NodeChoice(Cluster cluster, List<String> known, Map<String, String> envir
 
     /** A comma would end the item. One in a folder that the cluster file is also in need not be written. */
     private String listable(Path file) {
+        if (!Files.isRegularFile(file) && !Files.isDirectory(file)) {
+            throw new BadInputException(
+                    file.toString(),
+                    "is a pipe or a device, which later commands could not read again.",
+                    "Save it to a file.");
+        }
         Path absolute = file.toAbsolutePath().normalize();
         Path relative =
                 cluster.file().toAbsolutePath().resolveSibling("").normalize().relativize(absolute);
@@ -64,8 +70,10 @@ record NodeChoice(Cluster cluster, List<String> known, Map<String, String> envir
     /** The one group that is named for NodeManagers, or else holds just those the ResourceManager knows. */
     private String groupOf(Inventory inventory, Deadline deadline) {
         List<Predicate<String>> clues = List.of(
-                NODE_GROUP.asMatchPredicate().and(name -> !inventory.hosts(name).isEmpty()),
-                name -> !known.isEmpty() && isKnownSet(inventory.hosts(name), deadline),
+                NODE_GROUP.asMatchPredicate().and(name -> inventory.size(name) > 0),
+                name -> !known.isEmpty()
+                        && inventory.size(name) == known.size()
+                        && isKnownSet(inventory.hosts(name), deadline),
                 WORKER_GROUP.asMatchPredicate().and(name -> known.isEmpty()));
         return clues.stream()
                 .map(clue -> inventory.groupNames().stream().filter(clue).toList())
@@ -77,9 +85,8 @@ record NodeChoice(Cluster cluster, List<String> known, Map<String, String> envir
     }
 
     private boolean isKnownSet(List<Host> hosts, Deadline deadline) {
-        return hosts.size() == known.size()
-                && HostNames.match(hosts, host -> List.of(host.name(), host.address()), known, deadline)
-                                .size()
-                        == known.size();
+        return HostNames.match(hosts, host -> List.of(host.name(), host.address()), known, deadline)
+                        .size()
+                == known.size();
     }
 }

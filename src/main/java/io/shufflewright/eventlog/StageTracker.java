@@ -17,7 +17,7 @@ final class StageTracker {
     private int launched;
     private boolean writesShuffle;
 
-    /** The present stands in for the submission time, which Spark before 3 often logs only on completion */
+    /** The present stands in for the submission time, which Spark before 3 often logs only on completion. */
     StageTracker(Event.StageSubmitted event, List<Stage.CachedRdd> cached, int completedBefore, long now) {
         this.event = event;
         this.cached = cached;

@@ -40,10 +40,6 @@ final class ClusterEntries {
         this.problems = problems;
     }
 
-    Map<String, Entry> read(Path file) {
-        return read(file, TextFile.read(file));
-    }
-
     Map<String, Entry> read(Path file, String text) {
         Map<String, Entry> included = new LinkedHashMap<>();
         Map<String, Entry> own = new LinkedHashMap<>();
@@ -98,7 +94,7 @@ final class ClusterEntries {
                     "goes past the limit of %d levels or %d included files.".formatted(MAX_INCLUDE_DEPTH, MAX_FILES),
                     "Use fewer includes.");
         }
-        return read(target);
+        return read(target, TextFile.read(target));
     }
 
     private static void addOnce(Map<String, Entry> entries, Entry entry) {

@@ -18,25 +18,24 @@ public final class ClusterFile {
     private ClusterFile() {}
 
     public static Cluster read(Path file, Map<String, String> environment) {
-        List<Problem> problems = new ArrayList<>();
-        return read(
-                file,
-                new KeyReader(new ClusterEntries(environment, problems).read(file), environment, problems),
-                environment);
+        return of(file, TextFile.read(file), environment, new Inventories(environment));
     }
 
     /** What a file with this text would mean. */
-    public static Cluster of(Path file, String text, Map<String, String> environment) {
+    public static Cluster of(Path file, String text, Map<String, String> environment, Inventories inventories) {
         List<Problem> problems = new ArrayList<>();
         return read(
                 file,
                 new KeyReader(new ClusterEntries(environment, problems).read(file, text), environment, problems),
-                environment);
+                inventories);
     }
 
     /** What an empty file means, for commands that were given none. */
     public static Cluster defaults() {
-        return read(Path.of("the defaults"), new KeyReader(Map.of(), Map.of(), new ArrayList<>()), Map.of());
+        return read(
+                Path.of("the defaults"),
+                new KeyReader(Map.of(), Map.of(), new ArrayList<>()),
+                new Inventories(Map.of()));
     }
 
     /** The line that gives a key exactly this value. Quotes around the whole value are read as quoting. */
@@ -51,7 +50,7 @@ public final class ClusterFile {
                         .replaceAll("^ | $", "\\\\u0020");
     }
 
-    static Cluster read(Path file, KeyReader keys, Map<String, String> environment) {
+    static Cluster read(Path file, KeyReader keys, Inventories inventories) {
         int format = keys.number("format", 1, Integer.MAX_VALUE).orElse(1);
         if (format > FORMAT) {
             throw new BadInputException(
@@ -60,8 +59,8 @@ public final class ClusterFile {
                     "Upgrade Shufflewright.");
         }
         Host clusterWide = Host.clusterWide(keys);
-        List<Host> nodes = hosts(keys, "nodes", clusterWide, environment);
-        List<Host> clients = hosts(keys, "clients", clusterWide, environment);
+        List<Host> nodes = hosts(keys, "nodes", clusterWide, inventories);
+        List<Host> clients = hosts(keys, "clients", clusterWide, inventories);
         Cluster cluster = new Cluster(
                 file,
                 nodes,
@@ -80,13 +79,13 @@ public final class ClusterFile {
         return cluster;
     }
 
-    private static List<Host> hosts(KeyReader keys, String role, Host clusterWide, Map<String, String> environment) {
+    private static List<Host> hosts(KeyReader keys, String role, Host clusterWide, Inventories inventories) {
         Map<String, Host> hosts = new LinkedHashMap<>();
         keys.hosts(role, ClusterFile::named).forEach(host -> hosts.put(host.name(), host));
         List<Path> files = keys.localPaths(role + ".file");
         Optional<String> group = keys.text(role + ".group");
         if (!files.isEmpty()) {
-            keys.hosts(role + ".file", unused -> listed(HostLists.inventory(files, environment), role, group))
+            keys.hosts(role + ".file", unused -> listed(inventories.in(files), role, group))
                     .forEach(host -> hosts.put(host.name(), host));
         } else if (group.isPresent()) {
             keys.reject(role + ".group", "has no inventory to look in.", "Set " + role + ".file.");

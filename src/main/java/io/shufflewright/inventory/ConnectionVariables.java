@@ -1,16 +1,20 @@
 package io.shufflewright.inventory;
 
 import io.shufflewright.problem.BadInputException;
+import io.shufflewright.problem.Problem;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The Ansible variables that say how to log in to a host. All others are dropped as they are read. */
+/** The Ansible variables that say how to log in to a host. All others but their look-alikes are dropped. */
 final class ConnectionVariables {
     static final String VAULT = "$ANSIBLE_VAULT";
     static final String PORT = "ansible_port";
@@ -29,6 +33,8 @@ final class ConnectionVariables {
                     .flatMap(List::stream)
                     .toList());
 
+    private static final Pattern PLAIN_NAME = Pattern.compile("[a-z0-9_]*+");
+
     /** An empty text is a null, which hides a value of lower precedence. {@code line} is 0 when not known. */
     record Variable(String name, String text, Path file, int line) {
         <T> T parse(Function<String, T> parser) {
@@ -41,8 +47,12 @@ final class ConnectionVariables {
                 }
                 return parser.apply(text);
             } catch (BadValueException mistake) {
-                throw new BadInputException(List.of(mistake.at(file + (line > 0 ? ":" + line : "") + ": " + name)));
+                throw new BadInputException(List.of(mistake.at(where())));
             }
+        }
+
+        private String where() {
+            return file + (line > 0 ? ":" + line : "") + ": " + name;
         }
     }
 
@@ -52,8 +62,28 @@ final class ConnectionVariables {
         return NEEDED.contains(name);
     }
 
+    /** Whether it is needed, or is such a name in capitals or full-width letters. */
+    static boolean isKept(String name) {
+        return isNeeded(plain(name));
+    }
+
+    private static String plain(String name) {
+        return PLAIN_NAME.matcher(name).matches()
+                ? name
+                : Normalizer.normalize(name, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+    }
+
+    Stream<Problem> lookAlikes() {
+        return variables.values().stream()
+                .filter(variable -> !isNeeded(variable.name()))
+                .map(variable -> new Problem(
+                        variable.where(),
+                        "is ignored, as it is by Ansible, whose names are in lower-case ASCII.",
+                        "Did you mean " + plain(variable.name()) + "?"));
+    }
+
     void set(Variable variable) {
-        if (isNeeded(variable.name())) {
+        if (isKept(variable.name())) {
             variables.put(variable.name().intern(), variable);
         }
     }

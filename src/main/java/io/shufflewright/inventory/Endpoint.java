@@ -3,10 +3,10 @@ package io.shufflewright.inventory;
 import io.shufflewright.problem.BadInputException;
 import java.nio.file.Path;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** A host to connect to, and its port if one was given. */
 public record Endpoint(String name, String address, Optional<Integer> port) {
@@ -24,7 +24,8 @@ public record Endpoint(String name, String address, Optional<Integer> port) {
     }
 
     static List<Endpoint> parseLines(Path file, String text) {
-        Set<Endpoint> endpoints = new LinkedHashSet<>();
+        // Keyed by lists: linking a record's hashCode costs as much as reading thousands of lines.
+        Map<List<?>, Endpoint> endpoints = new LinkedHashMap<>();
         int number = 0;
         for (Iterator<String> lines =
                         TextFile.withBoundedLines(file, text).lines().iterator();
@@ -32,13 +33,15 @@ public record Endpoint(String name, String address, Optional<Integer> port) {
             String where = file + ":" + ++number;
             try {
                 for (String word : ShellWords.split(lines.next(), true)) {
-                    endpoints.addAll(parse(where, word));
+                    parse(where, word)
+                            .forEach(
+                                    endpoint -> endpoints.putIfAbsent(List.of(endpoint.name, endpoint.port), endpoint));
                     Inventory.requireWithinLimit(endpoints.size());
                 }
             } catch (BadValueException mistake) {
                 throw new BadInputException(List.of(mistake.at(where)));
             }
         }
-        return List.copyOf(endpoints);
+        return List.copyOf(endpoints.values());
     }
 }

@@ -36,6 +36,12 @@ public record Host(
                 HostPaths.read(own, clusterWide.paths));
     }
 
+    /** Linking the generated one would cost every run 20 ms. */
+    @Override
+    public int hashCode() {
+        return name.hashCode();
+    }
+
     static Host clusterWide(KeyReader keys) {
         return new Host(
                 "",

@@ -32,52 +32,57 @@ public final class HostLists {
 
     /** A plain list may give a host with several ports. An Ansible inventory's ports are SSH's, and are left out. */
     public static List<Endpoint> endpoints(List<Path> files, Optional<String> group, Map<String, String> environment) {
-        if (files.size() > 1 || group.isPresent() || needsAnsible(files.get(0))) {
-            return withoutPorts(read(files, group, environment));
+        List<Optional<String>> texts =
+                files.stream().map(HostLists::textUnlessForAnsible).toList();
+        Optional<String> plainList = texts.get(0)
+                .filter(text -> files.size() == 1
+                        && group.isEmpty()
+                        && formOf(files.get(0), text) == Form.INI
+                        && !ANSIBLE_SYNTAX.matcher(text).find());
+        if (plainList.isPresent()) {
+            return Endpoint.parseLines(files.get(0), plainList.get());
         }
-        Path file = files.get(0);
-        String text = TextFile.read(file);
-        if (formOf(file, text) == Form.INI && !ANSIBLE_SYNTAX.matcher(text).find()) {
-            return Endpoint.parseLines(file, text);
-        }
-        Inventory inventory = new Inventory(file.toString(), environment);
-        readFile(file, text, inventory);
-        return withoutPorts(inventory.complete().hosts("all"));
-    }
-
-    private static List<Endpoint> withoutPorts(List<Host> hosts) {
-        return hosts.stream()
+        return inventory(files, texts, environment).hosts(group.orElse("all")).stream()
                 .map(host -> new Endpoint(host.name(), host.address(), Optional.empty()))
                 .toList();
     }
 
     /** Later files add to and override earlier ones, as with several {@code -i} options. */
     public static Inventory inventory(List<Path> files, Map<String, String> environment) {
+        return inventory(
+                files, files.stream().map(HostLists::textUnlessForAnsible).toList(), environment);
+    }
+
+    private static Inventory inventory(
+            List<Path> files, List<Optional<String>> texts, Map<String, String> environment) {
         Inventory inventory = new Inventory(
                 String.join(", ", files.stream().map(Path::toString).toList()), environment);
-        if (files.stream().anyMatch(HostLists::needsAnsible)) {
+        if (texts.contains(Optional.empty())) {
             AnsibleInventoryProgram.read(files, inventory);
         } else {
-            files.forEach(file -> readFile(file, TextFile.read(file), inventory));
+            for (int index = 0; index < files.size(); index++) {
+                readFile(files.get(index), texts.get(index).orElseThrow(), inventory);
+            }
         }
         return inventory.complete();
     }
 
-    private static boolean needsAnsible(Path file) {
+    /** Empty for a source that only Ansible can read whole. */
+    private static Optional<String> textUnlessForAnsible(Path file) {
         if (Files.isDirectory(file)) {
-            return true;
+            return Optional.empty();
         }
         // A pipe can be read only once, and Hadoop's own files have nothing to do with Ansible.
         if (!Files.isRegularFile(file) || file.endsWith("workers") || file.endsWith("slaves")) {
-            return false;
+            return Optional.of(TextFile.read(file));
         }
         if (Files.isDirectory(file.resolveSibling("group_vars"))
                 || Files.isDirectory(file.resolveSibling("host_vars"))) {
-            return true;
+            return Optional.empty();
         }
         String text = TextFile.read(file);
-        return (text.startsWith("#!") && Files.isExecutable(file))
-                || NEEDS_ANSIBLE.matcher(text).find();
+        boolean isScript = text.startsWith("#!") && Files.isExecutable(file);
+        return isScript || NEEDS_ANSIBLE.matcher(text).find() ? Optional.empty() : Optional.of(text);
     }
 
     private static void readFile(Path file, String text, Inventory inventory) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Hosts, groups and their variables, with Ansible's precedence: host, then deeper group, then priority, then name. */
 public final class Inventory {
@@ -24,12 +25,14 @@ public final class Inventory {
     private static final int MAX_GROUPS = 100_000;
     private static final int MAX_GROUP_DEPTH = 50;
     private static final int MAX_MEMBERSHIPS = 2_000_000;
+    private static final int MAX_SHOWN = 5;
 
     static final class Group {
         final String name;
         final ConnectionVariables variables = new ConnectionVariables();
         private final Set<Group> parents = new HashSet<>(2);
         private final List<Group> children = new ArrayList<>();
+        private final List<String> hostNames = new ArrayList<>();
         private int depth;
 
         private Group(String name) {
@@ -106,6 +109,7 @@ public final class Inventory {
             });
             if (group != all && group != ungrouped) {
                 member.groups.add(group);
+                group.hostNames.add(name);
             }
             member.variables.setAll(variables);
             requireWithinLimit(members.size());
@@ -137,7 +141,7 @@ public final class Inventory {
         List<String> looped = groups.values().stream()
                 .filter(group -> parentsLeft.getOrDefault(group, 0) > 0)
                 .map(group -> group.name)
-                .limit(5)
+                .limit(MAX_SHOWN)
                 .toList();
         if (!looped.isEmpty()) {
             throw new BadInputException(
@@ -149,8 +153,20 @@ public final class Inventory {
     }
 
     /** Explains an inventory with no hosts, which is often a topology given without its list of hosts. */
-    public List<Problem> undefinedGroups() {
-        return undefined.values().stream().limit(5).toList();
+    private List<Problem> undefinedGroups() {
+        return undefined.values().stream().limit(MAX_SHOWN).toList();
+    }
+
+    /** What Ansible accepts too, but is unlikely to be meant. */
+    public List<Problem> warnings() {
+        Stream<Problem> lookAlikes = Stream.concat(
+                        groups.values().stream().map(group -> group.variables),
+                        members.values().stream().map(Member::variables))
+                .flatMap(ConnectionVariables::lookAlikes);
+        return Stream.concat(undefinedGroups().stream(), lookAlikes)
+                .distinct()
+                .limit(MAX_SHOWN)
+                .toList();
     }
 
     /** Without the two that Ansible adds itself. */
@@ -159,6 +175,14 @@ public final class Inventory {
                 .filter(group -> group != all && group != ungrouped)
                 .map(group -> group.name)
                 .toList();
+    }
+
+    /** How many hosts one of the {@link #groupNames} has. Unlike listing them, this reads none of their variables. */
+    public long size(String name) {
+        return reachable(List.of(existingGroup(name)), group -> group.children).stream()
+                .flatMap(group -> group.hostNames.stream())
+                .distinct()
+                .count();
     }
 
     /** In the order of their first mention. */

@@ -82,13 +82,10 @@ final class ListedInventory {
     private ConnectionVariables variables() throws IOException {
         ConnectionVariables variables = new ConnectionVariables();
         eachField(name -> {
-            if (!ConnectionVariables.isNeeded(name)) {
-                return;
-            }
             Step set = unused -> variables.set(new Variable(name, json.getValueAsString(""), file, 0));
-            if (json.currentToken().isScalarValue()) {
+            if (json.currentToken().isScalarValue() && ConnectionVariables.isKept(name)) {
                 set.read(name);
-            } else {
+            } else if (ConnectionVariables.isNeeded(name)) {
                 // Vault and unsafe values come wrapped, as {"__ansible_vault": "..."}.
                 eachField(set);
             }

@@ -23,6 +23,10 @@ public sealed interface Observation<T> {
         return new Unseen<>(obstacle, reason);
     }
 
+    static <T> Unseen<T> timedOut() {
+        return new Unseen<>(Obstacle.TIMED_OUT, "there was no answer in time");
+    }
+
     default Optional<T> ifSeen() {
         return this instanceof Seen<T> seen ? Optional.of(seen.value()) : Optional.empty();
     }

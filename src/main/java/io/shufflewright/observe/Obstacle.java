@@ -15,5 +15,10 @@ public enum Obstacle {
     /** A reply that is malformed, too large, or an error. */
     BAD_REPLY,
     /** This machine ran out of something, such as open files; it says nothing about the other end. */
-    LOCAL
+    LOCAL;
+
+    /** Whether nothing answered: the other end is down, or a firewall or a missing name is in the way. */
+    public boolean isOutOfReach() {
+        return this == UNKNOWN_HOST || this == REFUSED || this == UNREACHABLE || this == TIMED_OUT;
+    }
 }

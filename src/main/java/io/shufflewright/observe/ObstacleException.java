@@ -28,11 +28,11 @@ public final class ObstacleException extends IOException {
             if (cause instanceof ObstacleException known) {
                 return new Unseen<>(known.obstacle, reason);
             } else if (reason.contains("Too many open files") || cause instanceof BindException) {
-                return new Unseen<>(Obstacle.LOCAL, "this machine ran out of open files or ports");
+                return new Unseen<>(Obstacle.LOCAL, "this machine ran out of open files (ulimit -n) or ports");
             } else if (cause instanceof UnknownHostException) {
                 return new Unseen<>(Obstacle.UNKNOWN_HOST, "the host name does not resolve");
             } else if (cause instanceof InterruptedIOException || reason.contains("Connection timed out")) {
-                return new Unseen<>(Obstacle.TIMED_OUT, "there was no answer in time");
+                return Observation.timedOut();
             } else if (cause instanceof ConnectException && !reason.contains("unreachable")) {
                 return new Unseen<>(Obstacle.REFUSED, "the connection was refused");
             } else if (cause instanceof CertificateException) {

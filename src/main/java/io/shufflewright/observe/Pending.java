@@ -45,7 +45,7 @@ public final class Pending<T> {
         try {
             return task.get(deadline.remaining().toNanos(), NANOSECONDS);
         } catch (TimeoutException late) {
-            return Observation.unseen(Obstacle.TIMED_OUT, "there was no answer in time");
+            return Observation.timedOut();
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             return Observation.unseen(Obstacle.LOCAL, "the run was interrupted");

@@ -24,6 +24,9 @@ public final class BadInputException extends RuntimeException {
     }
 
     public static BadInputException unreadable(Path file, IOException cause) {
+        if (isOutOfFiles(cause)) {
+            return outOfFiles();
+        }
         return cause instanceof CharacterCodingException
                 ? new BadInputException(file.toString(), "is not UTF-8 text.", "Save it as UTF-8.")
                 : new BadInputException(
@@ -35,6 +38,14 @@ public final class BadInputException extends RuntimeException {
     public static BadInputException unwritable(Path file, IOException cause) {
         return new BadInputException(
                 file.toString(), "cannot be written: " + reason(cause) + ".", "Check the folder and its permissions.");
+    }
+
+    public static boolean isOutOfFiles(IOException cause) {
+        return reason(cause).contains("Too many open files");
+    }
+
+    public static BadInputException outOfFiles() {
+        return new BadInputException("open-file limit", "is too low.", "Raise it, as with 'ulimit -n 1024'.");
     }
 
     private static String reason(IOException cause) {

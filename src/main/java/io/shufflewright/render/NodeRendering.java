@@ -35,6 +35,7 @@ final class NodeRendering {
     private final String formerName;
 
     NodeRendering(RenderSettings settings, HadoopXml file, ServiceIdentity shared) {
+        file.requireConfiguration();
         this.settings = settings;
         this.file = file;
         this.merge = new Merge(file.settings(), "yarn-site.", settings.yarnSite());

@@ -45,14 +45,28 @@ final class Templates {
     }
 
     private final Optional<Path> folder;
-    private final Configuration freemarker = new Configuration(Configuration.VERSION_2_3_34);
+    private final TemplateLoader loader;
+    private @Nullable Configuration engine;
 
     Templates(Optional<Path> folder) {
         this.folder = folder;
         TemplateLoader builtIn = new ClassTemplateLoader(Templates.class, "/io/shufflewright/templates");
-        freemarker.setTemplateLoader(folder.<TemplateLoader>map(
+        loader = folder.<TemplateLoader>map(
                         own -> new MultiTemplateLoader(new TemplateLoader[] {loaderOf(own), builtIn}))
-                .orElse(builtIn));
+                .orElse(builtIn);
+    }
+
+    /** Made on first use, so that a plan can log in to its hosts meanwhile. */
+    private synchronized Configuration engine() {
+        if (engine == null) {
+            engine = configure(loader);
+        }
+        return engine;
+    }
+
+    private static Configuration configure(TemplateLoader loader) {
+        var freemarker = new Configuration(Configuration.VERSION_2_3_34);
+        freemarker.setTemplateLoader(loader);
         freemarker.setTemplateConfigurations(
                 new ConditionalTemplateConfigurationFactory(new FileExtensionMatcher("xml.ftl"), escapingXml()));
         freemarker.setDefaultEncoding("UTF-8");
@@ -64,6 +78,7 @@ final class Templates {
         freemarker.setTemplateExceptionHandler(TemplateExceptionHandler.RETHROW_HANDLER);
         freemarker.setLogTemplateExceptions(false);
         freemarker.setNewBuiltinClassResolver(TemplateClassResolver.ALLOWS_NOTHING_RESOLVER);
+        return freemarker;
     }
 
     void requireProfile(String name) {
@@ -100,7 +115,7 @@ final class Templates {
     private byte[] expand(String template, Map<String, ?> model) {
         StringWriter output = new StringWriter();
         try {
-            freemarker.getTemplate(template).process(model, output);
+            engine().getTemplate(template).process(model, output);
         } catch (ParseException mistake) {
             throw broken(mistake.getTemplateName() + ":" + mistake.getLineNumber(), mistake.getEditorMessage());
         } catch (TemplateException mistake) {

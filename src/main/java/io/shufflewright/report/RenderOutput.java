@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -45,8 +46,7 @@ public final class RenderOutput {
             }
             if (Files.isRegularFile(target) && (source == null || !Files.isSameFile(source, target))) {
                 keepIfNeeded(target, rendered.after())
-                        .ifPresent(copy ->
-                                notes.add("The file that was here had other keys, and is kept as " + copy + "."));
+                        .ifPresent(copy -> notes.add("The file that was here is kept as " + copy + "."));
             }
             if (source != null && Files.isRegularFile(source)) {
                 restrictTo(source, target);
@@ -124,7 +124,8 @@ public final class RenderOutput {
 
     /** The folder may be a live one that was given by mistake, so settings are never simply overwritten. */
     private static Optional<Path> keepIfNeeded(Path target, ConfigFile replacement) throws IOException {
-        if (isCoveredBy(target, replacement)) {
+        byte[] bytes = replacement.bytes();
+        if (Files.size(target) == bytes.length && Arrays.equals(Files.readAllBytes(target), bytes)) {
             return Optional.empty();
         }
         Path copy = Path.of(target + ".bak");
@@ -132,15 +133,6 @@ public final class RenderOutput {
             copy = Path.of(target + ".bak" + number);
         }
         return Optional.of(Files.copy(target, copy));
-    }
-
-    private static boolean isCoveredBy(Path target, ConfigFile replacement) {
-        try {
-            return ConfigFile.read(target).settings().all().stream()
-                    .allMatch(setting -> replacement.settings().has(setting.key()));
-        } catch (BadInputException unreadable) {
-            return false;
-        }
     }
 
     /** The result holds its source's secrets, so it is no more readable than that. */

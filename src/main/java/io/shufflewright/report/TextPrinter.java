@@ -40,7 +40,7 @@ final class TextPrinter {
     void print() throws IOException {
         List<Fold> folds = Fold.of(report.findings());
         boolean inFull = everything || folds.size() <= SHORT_REPORT;
-        Set<String> nodes = Set.copyOf(report.nodes());
+        Set<String> nodes = new HashSet<>(report.nodes());
         Set<String> shown = new HashSet<>();
         List<Fold> quiet = new ArrayList<>();
         for (List<Fold> variants : Fold.byCheck(folds)) {

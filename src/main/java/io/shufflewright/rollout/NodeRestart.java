@@ -1,16 +1,12 @@
 package io.shufflewright.rollout;
 
-import io.shufflewright.observe.Deadline;
 import io.shufflewright.observe.Observation;
 import io.shufflewright.observe.Observation.Unseen;
-import io.shufflewright.observe.Obstacle;
 import io.shufflewright.rollout.host.Effect;
 import io.shufflewright.rollout.host.Inspector;
 import io.shufflewright.rollout.host.Processes;
 import io.shufflewright.rollout.journal.RestartRecord;
-import io.shufflewright.rollout.journal.RestartRecord.Drained;
 import io.shufflewright.rollout.live.Daemon;
-import io.shufflewright.rollout.live.Drain;
 import io.shufflewright.rollout.live.Guard;
 import io.shufflewright.rollout.live.Passage;
 import io.shufflewright.rollout.live.Sighting;
@@ -18,15 +14,12 @@ import io.shufflewright.rollout.live.Verdict;
 import io.shufflewright.rollout.plan.NodePlan;
 import io.shufflewright.rollout.plan.Restart;
 import io.shufflewright.rollout.plan.Site;
-import io.shufflewright.yarn.Resources;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** Takes one node through its write, guard, restart and gate. */
 final class NodeRestart {
-    private static final long LONGEST_PAUSE_MILLIS = 2000;
 
     private final Site site;
     private final HostRun host;
@@ -34,11 +27,11 @@ final class NodeRestart {
     private final NodePlan node;
     private final Restart restart;
     private final Restarter restarter;
-    private final Drain drain;
+    private final Closing closing;
     private final boolean canaryHasPassed;
-    private String drainNote = "";
 
-    NodeRestart(Site site, HostRun host, Brake brake, boolean canaryHasPassed) {
+    /** @param batch the ResourceManager's names for the nodes that restart together with this one */
+    NodeRestart(Site site, HostRun host, Brake brake, Set<String> batch, boolean canaryHasPassed) {
         this.canaryHasPassed = canaryHasPassed;
         this.site = site;
         this.host = host;
@@ -46,17 +39,13 @@ final class NodeRestart {
         node = host.node();
         restart = node.restart().orElseThrow();
         restarter = new Restarter(site, host);
-        drain = new Drain(site.live(), host.plan().host());
+        closing = new Closing(site, host, brake, batch);
     }
 
-    /**
-     * Returns whether it passed its gate.
-     *
-     * @param batch the ResourceManager's names for the nodes that restart together with this one
-     */
-    boolean run(Set<String> batch) {
-        boolean passed = node.daemon() instanceof Daemon.Running running ? restart(running.sighting(), batch) : start();
-        reopen(site, host);
+    /** Returns whether it passed its gate. */
+    boolean run() {
+        boolean passed = node.daemon() instanceof Daemon.Running running ? restart(running.sighting()) : start();
+        Closing.reopen(site, host);
         return passed;
     }
 
@@ -81,9 +70,9 @@ final class NodeRestart {
         return conclude(restarter.run(restart.commands().startOnly(), node.target(), Optional.empty()));
     }
 
-    private boolean restart(Sighting planned, Set<String> batch) {
+    private boolean restart(Sighting planned) {
         Guard guard = new Guard(site.live(), host.plan().host(), planned, node.target(), restart.protection());
-        Observation<Guard.Ruling> ruling = guard.judge().flatMap(first -> clear(guard, first, batch));
+        Observation<Guard.Ruling> ruling = guard.judge().flatMap(first -> closing.clear(guard, first));
         if (ruling instanceof Unseen<?> why) {
             return blind(why);
         }
@@ -95,22 +84,6 @@ final class NodeRestart {
             return false;
         }
         return proceeds ? stopIfAllowed(guard.judge()) : leavePending(cleared.verdict());
-    }
-
-    /** Closes the node to new containers where that helps and, with {@code --drain}, waits for it to be idle. */
-    private Observation<Guard.Ruling> clear(Guard guard, Guard.Ruling first, Set<String> batch) {
-        boolean drains = site.choices().drain() && first.verdict().risk() == Verdict.Risk.LOSES_WORK;
-        // An idle node is closed too, or an application could land on it between the last look and the stop.
-        if (!drains && !(first.verdict().isSafe() && !restart.protection().holds())) {
-            return Observation.seen(first);
-        }
-        Optional<Drained> closing = drain.prepare(first.running(), node.target(), batch);
-        Optional<String> refusal = closing.flatMap(this::close);
-        if (site.choices().drain() && refusal.isEmpty()) {
-            return awaitIdle(guard, closing.isPresent());
-        }
-        refusal.filter(any -> drains).ifPresent(why -> drainNote = " It cannot be drained, because " + why + ".");
-        return closing.isPresent() ? guard.judge() : Observation.seen(first);
     }
 
     private boolean allows(Verdict verdict) {
@@ -132,49 +105,12 @@ final class NodeRestart {
                 restarter.run(restart.commands(), node.target(), ruling.ifSeen().map(Guard.Ruling::running)));
     }
 
-    /** Why the node could not be closed. After a refusal there is nothing to give back, and no right to. */
-    private Optional<String> close(Drained record) {
-        Effect recorded = host.record(Optional.of(record));
-        if (!recorded.isDone()) {
-            return Optional.of("its resources could not be recorded (" + recorded.reason() + ")");
-        }
-        Optional<Unseen<Resources>> failure = drain.close(record).ifUnseen();
-        if (failure.filter(why -> why.obstacle() == Obstacle.FORBIDDEN || why.obstacle() == Obstacle.NOT_AUTHENTICATED)
-                .isPresent()) {
-            host.record(Optional.empty());
-        }
-        return failure.map(why -> why.reason() + "; it takes a YARN administrator");
-    }
-
     private boolean write(RestartRecord record, Optional<Sighting> running) {
         Effect effect = host.writeNode(record, running, false);
         if (!effect.isDone()) {
             host.fail("Its files were not written", effect);
         }
         return effect.isDone();
-    }
-
-    /** The wait goes on through a ResourceManager's failover. */
-    private Observation<Guard.Ruling> awaitIdle(Guard guard, boolean closed) {
-        Deadline deadline = Deadline.after(site.cluster().rollout().drainTimeout());
-        String told = "";
-        for (long pause = 50; ; pause = Math.min(LONGEST_PAUSE_MILLIS, pause + pause / 4)) {
-            Observation<Guard.Ruling> ruling = guard.judge();
-            Optional<Verdict> verdict = ruling.ifSeen().map(Guard.Ruling::verdict);
-            if (verdict.filter(seen -> seen.risk() != Verdict.Risk.LOSES_WORK).isPresent()
-                    || deadline.hasPassed()
-                    || brake.isPulled()) {
-                drainNote = deadline.hasPassed() ? " It did not drain within rollout.drain-timeout." : "";
-                return ruling;
-            }
-            String reason = verdict.map(Verdict::reason).orElse(told);
-            if (!reason.equals(told)) {
-                host.say((closed ? "draining: " : "waiting, as it cannot safely be closed to new containers: ")
-                        + reason);
-                told = reason;
-            }
-            deadline.within(Duration.ofMillis(pause)).sleepUntilPassed();
-        }
     }
 
     private boolean blind(Unseen<?> why) {
@@ -191,7 +127,7 @@ final class NodeRestart {
         host.say("not restarted: " + verdict.reason());
         host.become(
                 HostState.RESTART_PENDING,
-                "It was not restarted, because " + verdict.reason() + "." + drainNote
+                "It was not restarted, because " + verdict.reason() + "." + closing.note()
                         + (node.yarnSite()
                                         .filter(file -> !host.hasWritten(file))
                                         .isPresent()
@@ -242,29 +178,10 @@ final class NodeRestart {
                             "Its old file is back. " + why,
                             "Read its log and remove the cause. " + host.again());
                 } else {
-                    new Restoration(site, host, restarter).run(passage, why);
+                    new Restoration(site, host, restarter, closing).run(passage, why);
                 }
             }
         }
         return false;
-    }
-
-    /** Gives a node its resources back, if this run or an interrupted one took them. */
-    static void reopen(Site site, HostRun host) {
-        host.journal().restart().drain().ifPresent(drain -> {
-            Observation<Resources> reopened = new Drain(site.live(), host.plan().host()).reopen(drain);
-            if (reopened instanceof Unseen<?> why) {
-                host.fail(
-                        HostState.UNKNOWN,
-                        "Its " + drain.original() + " could not be given back after draining, because " + why.reason()
-                                + ".",
-                        host.again());
-                return;
-            }
-            Effect recorded = host.record(Optional.empty());
-            if (!recorded.isDone() && !host.hasFailed()) {
-                host.fail("The end of its drain was not recorded", recorded);
-            }
-        });
     }
 }

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Takes a node that failed its gate back to the last file that worked, which an earlier run may have replaced. */
-record Restoration(Site site, HostRun host, Restarter restarter) {
+record Restoration(Site site, HostRun host, Restarter restarter, Closing closing) {
     private static final String FIX = "Remove the cause, and run apply again.";
 
     void run(Passage failure, String why) {
@@ -91,9 +91,9 @@ record Restoration(Site site, HostRun host, Restarter restarter) {
         Restart plan = host.node().restart().orElseThrow();
         // It has been taking work since it registered. One that never did has none that the first restart left alone.
         Optional<String> danger = running.filter(any -> !site.choices().force()).flatMap(sighting -> {
-            Observation<Verdict> verdict = new Guard(site.live(), host.plan().host(), sighting, old, plan.protection())
-                    .judge()
-                    .map(Guard.Ruling::verdict);
+            Guard guard = new Guard(site.live(), host.plan().host(), sighting, old, plan.protection());
+            Observation<Verdict> verdict =
+                    guard.judge().flatMap(first -> closing.seal(guard, first)).map(Guard.Ruling::verdict);
             return verdict.ifUnseen()
                     .map(Unseen::reason)
                     .or(() -> verdict.ifSeen().filter(seen -> !seen.isSafe()).map(Verdict::reason));

@@ -69,11 +69,7 @@ public final class Rollout {
                 && plan.selected().size() == plan.hosts().size()
                 && Publication.unseenNodes(site, plan).isEmpty();
         nodes(offline);
-        List<HostRun> clients = where(host -> host.plan()
-                        .sparkDefaults()
-                        .filter(file -> !host.hasWritten(file))
-                        .isPresent()
-                && !host.hasFailed());
+        List<HostRun> clients = where(host -> isUnpublished(host) && !host.hasFailed());
         Optional<String> hold =
                 clients.isEmpty() || brake.isPulled() ? Optional.empty() : Publication.obstacle(site, plan, hosts);
         if (hold.isPresent()) {
@@ -106,7 +102,7 @@ public final class Rollout {
                 "giving drained nodes their resources back",
                 where(host -> host.plan().isLeftDrained() && plan.hasResourceManager()),
                 host -> {
-                    NodeRestart.reopen(site, host);
+                    Closing.reopen(site, host);
                     if (host.state() == HostState.PLANNED && host.plan().node().isEmpty()) {
                         host.become(
                                 host.plan().sparkDefaults().isEmpty() ? HostState.UNCHANGED : HostState.ROLLED_BACK,
@@ -150,7 +146,7 @@ public final class Rollout {
                     proven ? "restarting, " + begun + " of " + nodes.size() + " nodes done" : "restarting the canary",
                     batch,
                     host -> {
-                        if (new NodeRestart(site, host, brake, proven).run(names)) {
+                        if (new NodeRestart(site, host, brake, names, proven).run()) {
                             passed.add(host);
                         } else if (host.hasFailed() && !proven) {
                             brake.pull("the canary, " + host.plan().name() + ", failed");

@@ -1,6 +1,8 @@
 package io.shufflewright.shuffle;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import io.shufflewright.observe.Observation;
+import io.shufflewright.observe.Pending;
 import java.lang.management.ManagementFactory;
 
 /** How many sockets one task may hold open. */
@@ -9,6 +11,11 @@ public final class OpenFiles {
     private static final int ALWAYS_THERE = 4;
 
     private OpenFiles() {}
+
+    /** Loads what {@link #share} needs in the background, which takes as long as reading thousands of hosts. */
+    public static void prepare() {
+        Pending.start(() -> Observation.seen(ManagementFactory.getOperatingSystemMXBean()));
+    }
 
     /** At most {@code wanted}, and at most half of what is free, so that the rest of the process keeps working. */
     public static int share(int wanted) {

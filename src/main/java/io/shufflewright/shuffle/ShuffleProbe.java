@@ -113,7 +113,11 @@ public final class ShuffleProbe {
 
     /** Spark hangs up on plain frames where it expects TLS, and the other way round. */
     private static boolean hintsAtWrongTls(ProbeTarget target, ProbeResult result) {
-        return result.outcome() == Outcome.HUNG_UP || (!target.tls() && result.equals(StrangeReply.SPEAKS_TLS));
+        return switch (result.outcome()) {
+            case HUNG_UP -> true;
+            case OTHER_PROTOCOL -> !target.tls() && result.equals(StrangeReply.SPEAKS_TLS);
+            default -> false;
+        };
     }
 
     private static ProbeTarget otherTls(ProbeTarget target) {

@@ -2,7 +2,9 @@ package io.shufflewright.shuffle;
 
 import io.shufflewright.observe.Deadline;
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -70,7 +72,7 @@ final class Sweep {
         for (int started = 0; started < room && !waiting.isEmpty(); started++) {
             SocketChannel channel;
             try {
-                channel = SocketChannel.open();
+                channel = open(waiting.element().address());
             } catch (IOException outOfFiles) {
                 if (selector.keys().isEmpty()) {
                     throw outOfFiles;
@@ -84,6 +86,13 @@ final class Sweep {
             settle(attempt, attempt.start(job.address(), selector));
         }
         return room > 0 && !waiting.isEmpty();
+    }
+
+    /** An IPv4 socket takes fewer system calls than the dual one that Java would open. */
+    private static SocketChannel open(InetSocketAddress address) throws IOException {
+        return address.getAddress() instanceof Inet4Address
+                ? SocketChannel.open(StandardProtocolFamily.INET)
+                : SocketChannel.open();
     }
 
     private void advance(Set<SelectionKey> ready) {

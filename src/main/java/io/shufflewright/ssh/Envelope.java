@@ -43,7 +43,7 @@ record Envelope(String mark) {
             case SUDO_WITH_PASSWORD -> "env LANGUAGE=C sudo -S -p " + passwordPrompt() + " ";
         };
         // The mark is printed in two parts, so that a shell which echoes its commands does not print it early.
-        return prefix
+        return "exec " + prefix
                 + "/bin/sh -c 'echo \"$1\"-begin; echo \"$1\"-begin >&2; read -r size && eval \"$(head -c \"$size\")\"' sh "
                 + mark;
     }

@@ -21,6 +21,7 @@ final class KeyFile {
     private final Optional<byte[]> publicKeyBeside;
     private volatile boolean locked;
     private boolean asked;
+    private LoginKey.@Nullable Signer signer;
 
     KeyFile(Path path) {
         this.path = path;
@@ -68,7 +69,14 @@ final class KeyFile {
     }
 
     byte @Nullable [] sign(byte[] data, String algorithm) {
-        return pair == null || locked ? null : pair.getSignature(data, algorithm);
+        return pair == null || locked ? null : signer(pair).sign(data, algorithm);
+    }
+
+    private synchronized LoginKey.Signer signer(KeyPair unlocked) {
+        if (signer == null) {
+            signer = RsaSigner.of(unlocked);
+        }
+        return signer;
     }
 
     /** Whether the key can be used now. */

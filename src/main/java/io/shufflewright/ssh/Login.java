@@ -5,16 +5,12 @@ import com.jcraft.jsch.JSchAlgoNegoFailException;
 import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.JSchHostKeyException;
 import com.jcraft.jsch.Session;
-import com.jcraft.jsch.SocketFactory;
 import io.shufflewright.observe.Deadline;
 import io.shufflewright.observe.Dialer;
 import io.shufflewright.observe.Obstacle;
 import io.shufflewright.observe.ObstacleException;
 import io.shufflewright.security.Kerberos;
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.Socket;
 import java.net.SocketException;
 import java.util.Optional;
@@ -148,23 +144,5 @@ final class Login {
     boolean deservesAnotherTry(Operator operator) {
         KeyOffer refused = offer;
         return hostKey.deservesAnotherTry() || (refused != null && refused.unlockWanted(operator));
-    }
-
-    private record Connected(Socket socket) implements SocketFactory {
-        @Override
-        public Socket createSocket(String host, int port) {
-            return socket;
-        }
-
-        @Override
-        public InputStream getInputStream(Socket same) throws IOException {
-            // JSch reads each packet in three pieces, and the greeting byte by byte.
-            return new BufferedInputStream(socket.getInputStream());
-        }
-
-        @Override
-        public OutputStream getOutputStream(Socket same) throws IOException {
-            return socket.getOutputStream();
-        }
     }
 }

@@ -14,9 +14,6 @@ public record Operator(
         Map<String, String> environment,
         Optional<Function<String, Optional<String>>> askSecret,
         boolean acceptsNewHostKeys) {
-    public static Operator unattended(Map<String, String> environment) {
-        return new Operator(environment, Optional.empty(), false);
-    }
 
     Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());

@@ -1,6 +1,7 @@
 package io.shufflewright.survey;
 
 import io.shufflewright.observe.Deadline;
+import io.shufflewright.shuffle.OpenFiles;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
@@ -108,7 +109,9 @@ public final class HostNames<H> {
                         hostsLeft.stream().flatMap(host -> namesOf.apply(host).stream()), nodesLeft.stream())
                 .distinct()
                 .toList();
-        List<List<String>> found = FanOut.map(names, LOOKUPS_AT_ONCE, deadline, resolver, name -> List.of());
+        // A look-up that finds no free file fails as if the name were unknown.
+        int threads = OpenFiles.share(Math.min(LOOKUPS_AT_ONCE, names.size()));
+        List<List<String>> found = FanOut.map(names, threads, deadline, resolver, name -> List.of());
         Map<String, List<String>> addresses = new HashMap<>();
         for (int i = 0; i < names.size(); i++) {
             addresses.put(names.get(i), found.get(i));

@@ -18,7 +18,6 @@ import io.shufflewright.survey.NodeSurvey.Port;
 import io.shufflewright.yarn.Access;
 import io.shufflewright.yarn.NodeInfo;
 import io.shufflewright.yarn.NodeManager;
-import io.shufflewright.yarn.ShuffleBean;
 import io.shufflewright.yarn.WebAddress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -63,15 +62,19 @@ public record NodeObserver(Access access, Expectation expected, Duration timeout
             Observation<NodeInfo> info = ask(nodeManager::info, deadline);
             Observation<NodeManagerConfig> config = info.flatMap(any -> ask(nodeManager::settings, deadline))
                     .map(settings -> new NodeManagerConfig(Settings.hadoop(web.host(), settings)));
-            Observation<Optional<ShuffleService>> service = config.flatMap(loaded -> (loaded.usesManifest()
-                            ? ask(nodeManager::manifestServices, deadline).map(this::sparkServicesOfManifest)
-                            : Observation.seen(loaded.sparkServiceNames()))
-                    .map(names -> choose(names).map(loaded::describe)));
-            Observation<Optional<ShuffleBean>> bean = service.flatMap(found -> found.isEmpty()
-                    ? Observation.seen(Optional.empty())
-                    : ask(limit -> nodeManager.shuffleBean(found.get().metricsNamespace(), limit), deadline));
-            Observation<Long> heap = bean.flatMap(any -> ask(nodeManager::maxHeapBytes, deadline));
-            return new NodeSurvey(info, config, service, bean, heap, Optional.empty());
+            Observation<List<String>> names = config.flatMap(loaded -> loaded.usesManifest()
+                    ? ask(nodeManager::manifestServices, deadline).map(this::sparkServicesOfManifest)
+                    : Observation.seen(loaded.sparkServiceNames()));
+            Observation<Optional<ShuffleService>> service =
+                    config.flatMap(loaded -> names.map(listed -> choose(listed).map(loaded::describe)));
+            Observation<Long> beans = service.flatMap(found -> found.isEmpty()
+                    ? Observation.seen(0L)
+                    : ask(
+                            limit -> nodeManager.shuffleBeans(
+                                    isOneOfSeveral(names) ? "*" : found.get().metricsNamespace(), limit),
+                            deadline));
+            Observation<Long> heap = beans.flatMap(any -> ask(nodeManager::maxHeapBytes, deadline));
+            return new NodeSurvey(info, config, names, service, beans, heap, Optional.empty());
         }
     }
 
@@ -89,6 +92,10 @@ public record NodeObserver(Access access, Expectation expected, Duration timeout
                 .toList();
     }
 
+    private static boolean isOneOfSeveral(Observation<List<String>> names) {
+        return names.ifSeen().orElseThrow().size() > 1;
+    }
+
     private Optional<String> choose(List<String> names) {
         if (expected.requiredName().isPresent()) {
             return expected.requiredName().filter(names::contains);
@@ -104,8 +111,7 @@ public record NodeObserver(Access access, Expectation expected, Duration timeout
         if (!survey.hasBean() || configured == expected.clientPort()) {
             return probe(target(host, configured, service), deadline);
         }
-        boolean several =
-                survey.config().ifSeen().orElseThrow().sparkServiceNames().size() > 1;
+        boolean several = isOneOfSeveral(survey.sparkServices());
         List<Port> tried = new ArrayList<>();
         for (int port :
                 several ? List.of(expected.clientPort(), configured) : List.of(configured, expected.clientPort())) {

@@ -7,7 +7,7 @@ import io.shufflewright.observe.Obstacle;
 import io.shufflewright.shuffle.Outcome;
 import io.shufflewright.shuffle.ProbeResult;
 import io.shufflewright.yarn.NodeInfo;
-import io.shufflewright.yarn.ShuffleBean;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -17,31 +17,32 @@ import java.util.Set;
  * the same reason.
  *
  * @param config what the running NodeManager loaded
- * @param service the Spark service among those that it loaded
+ * @param sparkServices the names of the Spark services that it loaded
+ * @param service the one of them that is checked
+ * @param beans how many of them registered metrics, which they do after binding a port
  * @param port absent if there was no reason to probe
  */
 public record NodeSurvey(
         Observation<NodeInfo> info,
         Observation<NodeManagerConfig> config,
+        Observation<List<String>> sparkServices,
         Observation<Optional<ShuffleService>> service,
-        Observation<Optional<ShuffleBean>> bean,
+        Observation<Long> beans,
         Observation<Long> maxHeapBytes,
         Optional<Port> port) {
     private static final Set<Outcome> CLOSED = Set.of(Outcome.REFUSED, Outcome.TIMED_OUT, Outcome.UNREACHABLE);
-    private static final Set<Obstacle> ON_THE_WAY =
-            Set.of(Obstacle.UNKNOWN_HOST, Obstacle.REFUSED, Obstacle.UNREACHABLE, Obstacle.TIMED_OUT);
-
     private static final Set<Obstacle> OF_ACCESS =
             Set.of(Obstacle.NOT_AUTHENTICATED, Obstacle.FORBIDDEN, Obstacle.UNTRUSTED);
 
     public record Port(int number, ProbeResult result) {}
 
     static NodeSurvey unseen(Observation.Unseen<?> why) {
-        return new NodeSurvey(why.recast(), why.recast(), why.recast(), why.recast(), why.recast(), Optional.empty());
+        return new NodeSurvey(
+                why.recast(), why.recast(), why.recast(), why.recast(), why.recast(), why.recast(), Optional.empty());
     }
 
     public boolean hasBean() {
-        return bean.ifSeen().flatMap(found -> found).isPresent();
+        return beans.ifSeen().orElse(0L) > 0;
     }
 
     public Optional<Outcome> outcome() {
@@ -70,18 +71,18 @@ public record NodeSurvey(
 
     /** Whether this machine's login or trust is what kept a layer from being seen. */
     public boolean isTurnedAway() {
-        return bean.ifUnseen().filter(why -> OF_ACCESS.contains(why.obstacle())).isPresent();
+        return beans.ifUnseen()
+                .filter(why -> OF_ACCESS.contains(why.obstacle()))
+                .isPresent();
     }
 
     /** Whether a firewall or a missing name could be why the NodeManager did not answer. */
     public boolean isOutOfReach() {
-        return info.ifUnseen()
-                .filter(why -> ON_THE_WAY.contains(why.obstacle()))
-                .isPresent();
+        return info.ifUnseen().filter(why -> why.obstacle().isOutOfReach()).isPresent();
     }
 
     public NodeSurvey with(Port probed) {
-        return new NodeSurvey(info, config, service, bean, maxHeapBytes, Optional.of(probed));
+        return new NodeSurvey(info, config, sparkServices, service, beans, maxHeapBytes, Optional.of(probed));
     }
 
     /** As clients meet it: a manifest or {@code spark-shuffle-site.xml} can change it behind the configuration. */

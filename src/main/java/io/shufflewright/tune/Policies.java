@@ -30,9 +30,9 @@ final class Policies {
 
     private Policies() {}
 
-    /** The executors seen stand for the size of a static application that does not state one */
+    /** The executors seen stand for the size of a static application that does not state one. */
     static Policy of(SparkConfig config, int executorsSeen) {
-        boolean local = config.text(SparkKey.MASTER).orElse("").matches("local(\\[.*)?");
+
         Policy policy = new Policy(
                 true,
                 config.number(SparkKey.MIN_EXECUTORS).orElse(0),
@@ -45,7 +45,7 @@ final class Policies {
                 seconds(config, SparkKey.CACHED_IDLE_TIMEOUT),
                 config.tracksShuffles(),
                 seconds(config, SparkKey.SHUFFLE_TRACKING_TIMEOUT));
-        return config.isOn(SparkKey.DYNAMIC_ALLOCATION) && !local && !instancesTurnItOff(config)
+        return config.allocatesDynamically() && !instancesTurnItOff(config)
                 ? policy
                 : policy.fixedAt(config.number(SparkKey.EXECUTOR_INSTANCES).orElse(executorsSeen));
     }

@@ -31,7 +31,7 @@ final class Search {
     private final long size;
     private final Map<Policy, Estimate> tried = new LinkedHashMap<>();
 
-    /** The size is the effort of one call of the model, in tasks */
+    /** The size is the effort of one call of the model, in tasks. */
     Search(Function<Policy, Estimate> model, long size, int peak, double maxSlowdown) {
         this.model = model;
         this.size = size;

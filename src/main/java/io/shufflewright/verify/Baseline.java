@@ -1,5 +1,7 @@
 package io.shufflewright.verify;
 
+import io.shufflewright.check.Status;
+import io.shufflewright.check.cluster.ServiceChecks;
 import io.shufflewright.check.cluster.Tracked;
 import io.shufflewright.config.NodeManagerConfig;
 import io.shufflewright.config.Secrets;
@@ -10,6 +12,7 @@ import io.shufflewright.survey.NodeSurvey;
 import io.shufflewright.survey.Roster;
 import io.shufflewright.yarn.NodeInfo;
 import io.shufflewright.yarn.Resources;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -27,15 +30,38 @@ public record Baseline(SortedMap<String, Entry> nodes) {
             Resources capacity,
             Optional<String> hadoopVersion,
             Optional<Contract> service,
-            Optional<Map<String, String>> settings) {}
+            Optional<Map<String, String>> settings) {
+        boolean knowsMoreThan(Entry other) {
+            return (hadoopVersion.isPresent() && other.hadoopVersion.isEmpty())
+                    || (service.isPresent() && other.service.isEmpty())
+                    || (settings.isPresent() && other.settings.isEmpty());
+        }
+    }
+
+    /** Whether what the node's entry lacks was seen to be absent. */
+    static boolean isFullyRead(Member member) {
+        return member.survey()
+                .filter(survey -> survey.config().ifSeen().isPresent())
+                .filter(survey -> survey.hasStarted()
+                        || ServiceChecks.judge(member.name(), survey).stream()
+                                .noneMatch(layer -> layer.status() == Status.UNKNOWN))
+                .isPresent();
+    }
 
     static Baseline of(Roster roster) {
         SortedMap<String, Entry> nodes = new TreeMap<>();
-        roster.schedulable().forEach(member -> nodes.put(member.nodeName(), entry(member)));
+        // Thousands of nodes share a few sets of settings, and masking is slow.
+        Map<Map<String, String>, Map<String, String>> masked = new HashMap<>();
+        for (Member member : roster.schedulable()) {
+            Optional<Map<String, String>> settings = member.survey()
+                    .flatMap(survey -> survey.config().ifSeen())
+                    .map(config -> masked.computeIfAbsent(tracked(config), Baseline::withoutSecrets));
+            nodes.put(member.nodeName(), entry(member, settings));
+        }
         return new Baseline(nodes);
     }
 
-    static Entry entry(Member member) {
+    private static Entry entry(Member member, Optional<Map<String, String>> settings) {
         return new Entry(
                 member.node().capacity(),
                 member.info().map(NodeInfo::hadoopVersion),
@@ -43,16 +69,22 @@ public record Baseline(SortedMap<String, Entry> nodes) {
                         .filter(NodeSurvey::hasStarted)
                         .flatMap(NodeSurvey::effectiveService)
                         .map(Contract::of),
-                member.survey().flatMap(survey -> survey.config().ifSeen()).map(Baseline::tracked));
+                settings);
     }
 
     private static Map<String, String> tracked(NodeManagerConfig config) {
         Map<String, String> settings = new TreeMap<>();
         for (Setting setting : config.settings().all()) {
             if (Tracked.isTracked(setting.key())) {
-                settings.put(setting.key(), Secrets.redact(setting.key(), setting.value()));
+                settings.put(setting.key(), setting.value());
             }
         }
         return settings;
+    }
+
+    private static Map<String, String> withoutSecrets(Map<String, String> settings) {
+        Map<String, String> masked = new TreeMap<>(settings);
+        masked.replaceAll(Secrets::redact);
+        return masked;
     }
 }

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 final class BaselineChecks {
     private static final String IF_MEANT = "If that was meant, save a new baseline.";
 
-    private record Pair(String subject, Entry before, Entry now) {}
+    private record Pair(String subject, Entry before, Entry now, boolean fullyRead) {}
 
     private final List<Pair> pairs = new ArrayList<>();
     private final List<Finding> lost = new ArrayList<>();
@@ -33,10 +33,12 @@ final class BaselineChecks {
     private BaselineChecks(Baseline baseline, Roster roster) {
         Map<String, Member> members =
                 roster.members().stream().collect(toMap(Member::nodeName, member -> member, (first, other) -> first));
+        Map<String, Entry> schedulable = Baseline.of(roster).nodes();
         baseline.nodes().forEach((name, before) -> {
             Member member = members.get(name);
-            if (member != null && member.node().state().isSchedulable()) {
-                pairs.add(new Pair(member.name(), before, Baseline.entry(member)));
+            Entry now = schedulable.get(name);
+            if (member != null && now != null) {
+                pairs.add(new Pair(member.name(), before, now, Baseline.isFullyRead(member)));
             } else {
                 lost.add(BASELINE_NODES.warning(
                         member == null ? name : member.name(),
@@ -44,7 +46,7 @@ final class BaselineChecks {
                                 + (member == null
                                         ? "the ResourceManager does not know it."
                                         : "is " + member.node().state() + "."),
-                        "Bring its NodeManager back. " + IF_MEANT));
+                        "Bring its NodeManager back. " + BaselineTarget.IF_GONE));
             }
         });
     }
@@ -77,9 +79,7 @@ final class BaselineChecks {
             return findings;
         }
         boolean allCompared = check == BASELINE_CAPACITY
-                || pairs.stream()
-                        .allMatch(pair -> pair.before().settings().isPresent()
-                                && pair.now().settings().isPresent());
+                || pairs.stream().allMatch(pair -> pair.before().settings().isPresent() && pair.fullyRead());
         return List.of(
                 allCompared && !pairs.isEmpty()
                         ? check.ok("cluster", allWell)
@@ -100,8 +100,7 @@ final class BaselineChecks {
     private static Optional<String> service(Pair pair) {
         return pair.before()
                 .service()
-                .filter(before -> pair.now().settings().isPresent()
-                        && !pair.now().service().equals(Optional.of(before)))
+                .filter(before -> pair.fullyRead() && !pair.now().service().equals(Optional.of(before)))
                 .map(before -> "The node ran " + before + ", and now "
                         + pair.now().service().map(now -> "runs " + now).orElse("has no service that started") + ".");
     }

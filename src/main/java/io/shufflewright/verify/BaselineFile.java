@@ -93,20 +93,6 @@ public final class BaselineFile {
         }
     }
 
-    /** A slip of the path must not cost the file that is there. */
-    public static void requireReplaceable(Path file) {
-        try {
-            if (Files.isRegularFile(file) && Files.size(file) > 0) {
-                read(file);
-            }
-        } catch (IOException | BadInputException other) {
-            throw new BadInputException(
-                    file.toString(),
-                    "exists, and is not a baseline that --save may replace.",
-                    "Choose another name, or delete it.");
-        }
-    }
-
     private static JsonNode parse(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             if (Files.size(file) > MAX_BYTES) {

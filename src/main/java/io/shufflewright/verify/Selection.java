@@ -107,7 +107,13 @@ public final class Selection {
                     BASELINE_CAPACITY -> List.of();
             case NODEMANAGER, HADOOP_VERSION, BASELINE_VERSION -> List.of(NODEMANAGER);
             case SERVICE_LOADED, BASELINE_SETTINGS -> List.of(NODEMANAGER, SERVICE_LOADED);
-            case SERVICE_STARTED, SERVICE_UNIFORM, SHUFFLE_MESH, NODE_RECOVERY, NODE_HEAP, BASELINE_SERVICE -> LAYERS;
+            case SERVICE_STARTED,
+                    SERVICE_CONFLICT,
+                    SERVICE_UNIFORM,
+                    SHUFFLE_MESH,
+                    NODE_RECOVERY,
+                    NODE_HEAP,
+                    BASELINE_SERVICE -> LAYERS;
             case HOST_ACCESS, NEXT_RESTART -> List.of(NODEMANAGER, HOST_ACCESS);
             case RESTART_PENDING, JAR_DRIFT ->
                 List.of(NODEMANAGER, SERVICE_LOADED, HOST_ACCESS, ClusterCheck.NEXT_RESTART);

@@ -1,6 +1,5 @@
 package io.shufflewright.verify;
 
-import static io.shufflewright.check.ClusterCheck.BASELINE_SAVED;
 import static io.shufflewright.check.ClusterCheck.BASELINE_VERSION;
 import static io.shufflewright.check.ClusterCheck.HADOOP_VERSION;
 
@@ -10,14 +9,15 @@ import io.shufflewright.check.Status;
 import io.shufflewright.check.cluster.ClusterChecks;
 import io.shufflewright.check.cluster.LoadChecks;
 import io.shufflewright.observe.Deadline;
-import io.shufflewright.problem.BadInputException;
 import io.shufflewright.survey.Roster;
 import io.shufflewright.survey.Snapshot;
 import io.shufflewright.survey.Survey;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Surveys a cluster and judges it, once or until it is healthy. */
@@ -26,23 +26,9 @@ public record Verification(Survey survey, ClusterChecks checks, Selection select
 
     /** A report, and the nodes that it was made from if the ResourceManager answered. */
     public record Result(Report report, Optional<Roster> roster) {
-        /** An earlier baseline is worth more than one of a cluster that could not be seen. */
-        public Report saving(String name, Consumer<Baseline> store) {
-            Finding outcome;
-            if (roster.filter(nodes -> !nodes.schedulable().isEmpty()).isEmpty()) {
-                outcome = BASELINE_SAVED.unknown(
-                        name, "No baseline was saved, because no node was seen.", "Try again when the cluster is up.");
-            } else {
-                try {
-                    store.accept(Baseline.of(roster.get()));
-                    outcome = BASELINE_SAVED.info(name, "The baseline was saved.", "");
-                } catch (BadInputException unwritable) {
-                    var problem = unwritable.problems().get(0);
-                    outcome = BASELINE_SAVED.unknown(name, "The baseline " + problem.what(), problem.fix());
-                }
-            }
+        public Report saving(BaselineTarget target, BiConsumer<Path, Baseline> store) {
             List<Finding> findings = new ArrayList<>(report.findings());
-            findings.add(outcome);
+            findings.add(target.save(roster, store));
             return new Report(findings, report.measurements(), report.nodes());
         }
     }

@@ -8,7 +8,6 @@ import io.shufflewright.observe.Observation;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The web endpoints of one NodeManager, over one connection, for one thread. Close it after a round of calls. */
 public final class NodeManager implements AutoCloseable {
@@ -76,21 +75,17 @@ public final class NodeManager implements AutoCloseable {
                         : RunningSettings.applicationsHidden());
     }
 
-    /** The bean of that name or, since {@code spark-shuffle-site.xml} can rename it unseen, any like it. */
-    public Observation<Optional<ShuffleBean>> shuffleBean(String name, Deadline deadline) {
-        Observation<List<ShuffleBean>> named = shuffleBeans(name.matches("[\\w.-]+") ? name : "*", deadline);
-        return named.flatMap(found -> found.isEmpty() ? shuffleBeans("*", deadline) : named)
-                .map(found -> found.stream().findFirst());
+    /** Counts those of that name or, since {@code spark-shuffle-site.xml} can rename one unseen, all like it. */
+    public Observation<Long> shuffleBeans(String name, Deadline deadline) {
+        Observation<Long> named = name.matches("[\\w.-]+") ? countShuffleBeans(name, deadline) : Observation.seen(0L);
+        return named.flatMap(found -> found == 0 ? countShuffleBeans("*", deadline) : named);
     }
 
-    private Observation<List<ShuffleBean>> shuffleBeans(String pattern, Deadline deadline) {
+    private Observation<Long> countShuffleBeans(String pattern, Deadline deadline) {
         return beans(hadoopBean(pattern), deadline)
                 .map(beans -> beans.valueStream()
                         .filter(bean -> bean.has("registeredExecutorsSize"))
-                        .map(bean -> new ShuffleBean(
-                                bean.path("name").asText().replaceFirst(".*name=", ""),
-                                bean.path("registeredExecutorsSize").asLong()))
-                        .toList());
+                        .count());
     }
 
     public Observation<Long> maxHeapBytes(Deadline deadline) {

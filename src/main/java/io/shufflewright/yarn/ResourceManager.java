@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Whichever ResourceManager is active. Safe to share between threads; no call outlasts its deadline. */
 public final class ResourceManager {
@@ -33,16 +32,12 @@ public final class ResourceManager {
         if (settings.confDir().isEmpty() && !settings.urls().isEmpty()) {
             return at(settings.urls().stream().map(URI::toString).toList(), access);
         }
-        Path folder = settings.confDir()
-                .or(() -> Stream.of("HADOOP_CONF_DIR", "YARN_CONF_DIR")
-                        .map(name -> environment.getOrDefault(name, ""))
-                        .filter(value -> !value.isEmpty())
-                        .map(Path::of)
-                        .findFirst())
-                .orElseThrow(() -> new BadInputException(
-                        "HADOOP_CONF_DIR",
-                        "is not set, and nothing else says where the ResourceManager is.",
-                        "Set it, or hadoop.conf-dir or resourcemanager.url in the cluster file."));
+        Path folder = settings.folder(environment)
+                .orElseThrow(
+                        () -> new BadInputException(
+                                "HADOOP_CONF_DIR",
+                                "is not set, and nothing else says where the ResourceManager is.",
+                                "Set it, or hadoop.conf-dir or resourcemanager.url in the cluster file. verify also takes --rm URL."));
         return configuredIn(folder, access);
     }
 

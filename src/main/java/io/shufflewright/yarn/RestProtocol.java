@@ -151,7 +151,7 @@ final class RestProtocol implements ClusterProtocol {
             }
         } catch (InterruptedException overdue) {
             Thread.currentThread().interrupt();
-            return Observation.unseen(Obstacle.TIMED_OUT, "there was no answer in time");
+            return Observation.timedOut();
         }
         // One that turned us away may well be the active one, so that obstacle outranks a dead or standby peer.
         Obstacle obstacle = failures.stream()

@@ -152,7 +152,7 @@ final class RpcProtocol implements ClusterProtocol {
                             | ServiceStateException failure) {
                         return explain(failure);
                     } catch (InterruptedException overdue) {
-                        return Observation.unseen(Obstacle.TIMED_OUT, "there was no answer in time");
+                        return Observation.timedOut();
                     }
                 })
                 .await(deadline);

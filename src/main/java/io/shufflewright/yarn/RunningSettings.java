@@ -27,7 +27,7 @@ final class RunningSettings {
 
     static final String HIDES_APPLICATIONS = "yarn.webapp.filter-entity-list-by-user";
 
-    private static final int USUAL_BYTES = 192 << 10;
+    private static final int FIRST_BYTES = 160 << 10;
     private static final Queue<byte[]> SPARE_BUFFERS = new ArrayBlockingQueue<>(32);
     private static final int MAX_BYTES = 4 << 20;
     private static final byte[] KEY = "{\"key\":\"".getBytes(UTF_8);
@@ -49,16 +49,15 @@ final class RunningSettings {
         byte[][] wanted =
                 prefixes.stream().map(prefix -> prefix.getBytes(UTF_8)).toArray(byte[][]::new);
         return body -> {
-            byte[] buffer = Objects.requireNonNullElseGet(SPARE_BUFFERS.poll(), () -> new byte[USUAL_BYTES]);
-            byte[] text = buffer;
+            byte[] text = Objects.requireNonNullElseGet(SPARE_BUFFERS.poll(), () -> new byte[FIRST_BYTES]);
             int length = body.readNBytes(text, 0, text.length);
-            if (length == text.length) {
-                text = Arrays.copyOf(text, MAX_BYTES);
-                length += body.readNBytes(text, length, MAX_BYTES - length);
+            while (length == text.length && length < MAX_BYTES) {
+                text = Arrays.copyOf(text, Math.min(MAX_BYTES, length + length / 2));
+                length += body.readNBytes(text, length, text.length - length);
             }
             requireWhole(text, length);
             Map<String, String> settings = read(text, length, wanted);
-            SPARE_BUFFERS.offer(buffer);
+            SPARE_BUFFERS.offer(text);
             return settings;
         };
     }

@@ -177,7 +177,7 @@ final class WebClient implements AutoCloseable {
         if (failure instanceof ObstacleException) {
             return ObstacleException.unseen(failure);
         } else if (deadline.hasPassed()) {
-            return Observation.unseen(Obstacle.TIMED_OUT, "there was no answer in time");
+            return Observation.timedOut();
         } else if (failure instanceof Challenge) {
             return Observation.unseen(Obstacle.NOT_AUTHENTICATED, "the login was not accepted (HTTP 401)");
         } else if (failure instanceof NoHttpResponseException || failure instanceof ConnectionClosedException) {

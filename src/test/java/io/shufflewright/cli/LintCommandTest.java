@@ -56,6 +56,20 @@ class LintCommandTest {
     }
 
     @Test
+    void xmlOfAnotherKindIsNeverTakenForANode() throws IOException {
+        Path client = write("spark-defaults.conf", "spark.shuffle.service.enabled true");
+        Path project = write("pom.xml", "<project/>");
+
+        CommandResult beside = CommandResult.run("lint", client, project, "--all");
+        assertThat(beside.exitCode()).isZero();
+        assertThat(beside.out()).contains("its root is <project>");
+        assertThat(CommandResult.run("lint", project).exitCode()).isEqualTo(3);
+        assertThat(CommandResult.run("lint", client, write("yarn-site.xml", "<project/>"))
+                        .exitCode())
+                .isEqualTo(3);
+    }
+
+    @Test
     void encodingsThatSparkMisreadsAreNamed() throws IOException {
         assertThat(CommandResult.run("lint", write("a.conf", "\uFEFF" + ALLOCATION))
                         .out())

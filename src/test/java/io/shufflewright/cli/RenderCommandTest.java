@@ -90,12 +90,37 @@ class RenderCommandTest {
         assertThat(folder.resolve("out")).doesNotExist();
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<project><profiles><property><name>ci</name><value>1</value></property></profiles></project>",
+                "<property><name>a</name><value>1</value></property>",
+                "<allocations></allocations>"
+            })
+    void xmlOfAnotherKindIsRefusedInEitherPlace(String text) throws IOException {
+        Path other = Files.writeString(folder.resolve("pom.xml"), text);
+
+        assertThat(render("--yarn-site", other).err())
+                .contains("pom.xml: is not a Hadoop configuration: its root is <");
+        assertThat(render("--spark-defaults", other).err()).contains("pom.xml: is XML");
+        assertThat(folder.resolve("out")).doesNotExist();
+    }
+
+    @Test
+    void propertiesUnderARootOfAnotherNameAreMergedAsHadoopReadsThem() throws IOException {
+        Path site = Files.writeString(
+                folder.resolve("in.xml"), Xml.of(LIST + "=mapreduce_shuffle").replace("configuration", "config"));
+
+        assertThat(render("--yarn-site", site).exitCode()).isZero();
+        assertThat(Readers.hadoop(yarnSite())).containsEntry(LIST, "mapreduce_shuffle,spark_shuffle");
+    }
+
     @Test
     void aFileThatIsInTheWayIsKept() throws IOException {
         Files.createDirectories(folder.resolve("out"));
-        Files.writeString(yarnSite(), Xml.of("precious=1"));
+        Files.writeString(yarnSite(), Xml.of(LIST + "=mapreduce_shuffle"));
         assertThat(render().out()).contains("is kept as");
-        assertThat(folder.resolve("out/yarn-site.xml.bak")).hasContent(Xml.of("precious=1"));
+        assertThat(folder.resolve("out/yarn-site.xml.bak")).hasContent(Xml.of(LIST + "=mapreduce_shuffle"));
         assertThat(render().out()).doesNotContain("is kept as");
     }
 

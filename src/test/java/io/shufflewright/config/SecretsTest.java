@@ -80,6 +80,17 @@ class SecretsTest {
     }
 
     @Test
+    void eachSignOfASecretCountsOnlyInItsPlace() {
+        assertThat("""
+                        a.Secret.b a.keyPassword a.passphrase DB_PWD a.tokens a.credential.b sasl.jaas.config http.Authorization
+                        a.ConnectionString auth.user.info API_KEY a.accessKey.b pass a.pw a-key a_auth sig fs.azure.sas.b a.sas
+                        """.strip().split("\\s+")).allMatch(Secrets::isSecret);
+        assertThat("a.authorization.b a.string a.info a.keytab monkey bypass a.key.b a.author a.signal a.sasl"
+                        .split(" "))
+                .noneMatch(Secrets::isSecret);
+    }
+
+    @Test
     void theKeysThatAreRenderedStayVisible() {
         for (SparkKey key : SparkKey.values()) {
             assertThat(Secrets.isSecret(key.key())).as(key.key()).isFalse();

@@ -101,6 +101,13 @@ class InitCommandTest {
     }
 
     @Test
+    void anInventoryThatCannotBeReadAgainIsRefused() {
+        assertThat(CommandResult.run("init", "--no-ssh", "-i", "/dev/null", "-c", folder.resolve("cluster"))
+                        .err())
+                .contains("could not read again");
+    }
+
+    @Test
     void neverOverwrites() throws IOException {
         Path existing = Files.writeString(folder.resolve("cluster.properties"), "mine");
 

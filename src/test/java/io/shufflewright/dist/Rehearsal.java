@@ -6,6 +6,7 @@ import io.shufflewright.inventory.ClusterFile;
 import io.shufflewright.lab.QuickSshServer;
 import io.shufflewright.shuffle.Listener;
 import io.shufflewright.verify.FakeCluster;
+import io.shufflewright.verify.FakeRpc;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -29,18 +30,18 @@ public final class Rehearsal {
         Path folder = Files.createTempDirectory("rehearsal");
         try (QuickSshServer ssh = QuickSshServer.start(folder);
                 FakeCluster yarn = new FakeCluster();
+                FakeRpc rpc = new FakeRpc(yarn.addNode());
                 Socket refusing = Listener.refusing();
                 Listener service = Listener.shuffleService()) {
-            yarn.addNode();
             String closed = "127.0.0.1:" + refusing.getLocalPort();
             Path site = Files.write(
                     folder.resolve("yarn-site.xml"),
                     HadoopXml.empty("yarn-site.xml")
                             .with(Map.of(
                                     "yarn.resourcemanager.address",
-                                    closed,
+                                    rpc.address(),
                                     "yarn.resourcemanager.webapp.address",
-                                    closed))
+                                    yarn.url()))
                             .bytes());
             Path defaults = Files.writeString(
                     folder.resolve("spark-defaults.conf"),
@@ -52,7 +53,9 @@ public final class Rehearsal {
             run("render", "--yarn-site", site, "--spark-defaults", defaults, "--out", folder.resolve("out"));
             run("lint", folder.resolve("out/yarn-site.xml"), defaults);
             run("probe", "127.0.0.1:" + service.port(), closed);
-            run("verify", "--conf-dir", folder);
+            Path list = Files.writeString(folder.resolve("workers"), "127.0.0.[1:5]:" + refusing.getLocalPort());
+            run("probe", "--hosts", list);
+            run("verify", "--conf-dir", folder, "--spark-defaults", defaults);
             for (String format : List.of("text", "json", "nagios", "prometheus", "junit", "html")) {
                 run(
                         "verify",

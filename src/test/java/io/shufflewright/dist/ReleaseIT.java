@@ -27,7 +27,7 @@ class ReleaseIT {
     static void unpack() throws Exception {
         home = Files.createDirectory(folder.resolve("install"));
         assertThat(sh(
-                                "tar -xzf \"$1\"/shufflewright-*.tar.gz -C \"$2\" --strip-components=1",
+                                "tar -xzf \"$(ls -t \"$1\"/shufflewright-*.tar.gz | head -n 1)\" -C \"$2\" --strip-components=1",
                                 Path.of("target").toAbsolutePath(),
                                 home)
                         .exitCode())
@@ -56,6 +56,13 @@ class ReleaseIT {
                 .isZero();
         assertThat(sh("name=$(printf 'n\\305\\223uds'); echo nm1 >$name; HOME=/dev/null ./spaced hosts -i $name"))
                 .isEqualTo(new CommandResult(0, "nm1\n", ""));
+    }
+
+    @Test
+    void theOptionsForSshCommandsAreTakenWithoutAWord() throws Exception {
+        CommandResult help = sh("HOME=/dev/null \"$1\" plan --help", launcher);
+        assertThat(help.out()).startsWith("Usage: shufflewright plan");
+        assertThat(help.err()).isEmpty();
     }
 
     @Test
@@ -92,7 +99,7 @@ class ReleaseIT {
                 .contains("force\\-restart");
         assertThat(home.resolve("share/bash-completion/completions/shufflewright"))
                 .content()
-                .contains("--force-restart");
+                .contains("--force-restart", "\"nagios\"");
         assertThat(home.resolve("inventory/minimal.properties")).exists();
         try (Stream<Path> jars = Files.list(home.resolve("lib"))) {
             assertThat(jars.map(jar -> jar.getFileName().toString()))

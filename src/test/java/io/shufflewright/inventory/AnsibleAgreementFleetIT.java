@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.shufflewright.Corpus;
+import io.shufflewright.cli.CommandResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,6 +69,22 @@ class AnsibleAgreementFleetIT {
         Path broken = Files.writeString(folder.resolve("broken.ini"), "[nm]\nnm2\n[nm:children]\nmissing\n");
         assertThatThrownBy(() -> HostLists.read(List.of(hosts, broken), Optional.empty(), ENVIRONMENT))
                 .hasMessageContaining("ansible-inventory could not read it");
+    }
+
+    @Test
+    void aDynamicInventoryIsAskedOnceForBothRolesAndOnceByInit() throws IOException {
+        Path script = Files.writeString(
+                folder.resolve("dynamic"),
+                "#!/bin/sh\necho >>\"$0.calls\"\necho '{\"nm\": [\"nm1\"], \"_meta\": {\"hostvars\": {}}}'\n");
+        Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+        Path file = folder.resolve("cluster.properties");
+
+        CommandResult.run(
+                "init", "--no-ssh", "-i", script, "-c", file, "--set=clients.file=dynamic", "--set=clients.group=nm");
+        Cluster cluster = ClusterFile.read(file, ENVIRONMENT);
+
+        assertThat(cluster.clients()).containsExactly(Host.named("nm1")).isEqualTo(cluster.nodes());
+        assertThat(Files.readAllLines(folder.resolve("dynamic.calls"))).hasSize(2);
     }
 
     private int assertAgreement(List<Path> files) throws Exception {

@@ -126,7 +126,8 @@ class ClusterFileTest {
         Cluster cluster = ClusterFile.of(
                 Path.of("cluster.properties"),
                 ClusterFile.line("yarn-site.a", value) + "\nyarn-site.b = next",
-                Map.of("WHO", "ops"));
+                Map.of("WHO", "ops"),
+                new Inventories(Map.of()));
 
         assertThat(cluster.render().yarnSite()).isEqualTo(Map.of("a", ValueSyntax.unquoted(value), "b", "next"));
     }
@@ -162,7 +163,7 @@ class ClusterFileTest {
     @Test
     void theManualNamesEveryKey() throws IOException {
         KeyReader keys = new KeyReader(Map.of(), Map.of(), new ArrayList<>());
-        ClusterFile.read(Path.of("empty"), keys, Map.of());
+        ClusterFile.read(Path.of("empty"), keys, new Inventories(Map.of()));
         StringBuilder manual = new StringBuilder();
         try (DirectoryStream<Path> pages = Files.newDirectoryStream(Path.of("docs"), "*.md")) {
             for (Path page : pages) {

@@ -125,6 +125,23 @@ class HostsCommandTest {
                 .containsExactly(new Endpoint("nm1", "nm1", Optional.empty()));
     }
 
+    static Stream<Arguments> lookAlikes() {
+        return Stream.of(
+                Arguments.of("a.ini", "[a]\nnm1\n[a:vars]\nANSIBLE_USER=ops\n"),
+                Arguments.of("a.ini", "nm1 \uff41nsible_user=ops\n"),
+                Arguments.of("a.yml", "a: {hosts: {nm1: {Ansible_User: ops}}}"),
+                Arguments.of("a.json", "{\"_meta\": {\"hostvars\": {\"nm1\": {\"ANSIBLE_USER\": \"ops\"}}}}"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("lookAlikes")
+    void aNameThatAnsibleIgnoresIsIgnoredAndPointedOut(String name, String text) throws IOException {
+        CommandResult result = CommandResult.run("hosts", "-i", file(name, text), "--format", "json");
+
+        assertThat(result.json().at("/hosts/0/user").isNull()).isTrue();
+        assertThat(result.err()).contains(name, "Did you mean ansible_user?");
+    }
+
     @Test
     void suggestsTheNearestGroup() throws IOException {
         assertThat(CommandResult.run("hosts", "-i", file("a.ini", "[yarn_nm]\nnm1\n"), "--group", "yarn-nm")

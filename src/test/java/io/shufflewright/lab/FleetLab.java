@@ -24,9 +24,11 @@ public final class FleetLab extends Lab {
             names("rm2", 22),
             names("client", 31));
 
+    private static final LabHost.Names NM10 = names("nm10", 110);
     private static Optional<FleetLab> shared = Optional.empty();
 
-    private final FleetNetwork network = new FleetNetwork(sandbox, NAMES);
+    private final FleetNetwork network = new FleetNetwork(
+            sandbox, Stream.concat(NAMES.stream(), Stream.of(NM10)).toList());
     private final List<LabHost> hosts = NAMES.stream().map(network::boot).toList();
     private final FleetSsh ssh = new FleetSsh(sandbox, hosts);
     private final List<Node> nodes = Stream.of("nm1", "nm2", "nm3")
@@ -96,6 +98,12 @@ public final class FleetLab extends Lab {
     public Realm realm() {
         realm = Optional.of(realm.orElseGet(() -> new Realm(sandbox, host("rm2"), hosts)));
         return realm.orElseThrow();
+    }
+
+    /** Sets a stopped node up as nm10, whose name and address both begin with those of nm1. */
+    public void renameToNm10(Node node, Setup setup) {
+        node.host().shell("ip address replace \"$1/32\" dev eth0", NM10.address());
+        node.write(setup.withHostName(NM10.fullName()));
     }
 
     /** Silently drops what {@code from} sends to a port of {@code to}, until the next reset or {@link #unblock}. */

@@ -45,6 +45,18 @@ public final class LabResourceManager extends Daemon {
                 .forEach(node -> awaitLog("Added node " + node.host().fullName() + ":"));
     }
 
+    /** Waits until the node's entry shows that its present process has been heard from. */
+    public void awaitHeartbeat(Node node) {
+        Await.until("a heartbeat of " + node, () -> {
+            long started =
+                    node.get("/ws/v1/node/info").at("/nodeInfo/nmStartupTime").asLong(Long.MAX_VALUE);
+            return get("/ws/v1/cluster/nodes/" + node.id())
+                            .at("/node/lastHealthUpdate")
+                            .asLong()
+                    >= started;
+        });
+    }
+
     /** The ids of the applications that have not ended. */
     public List<String> activeApplications() {
         List<String> ids = new ArrayList<>();

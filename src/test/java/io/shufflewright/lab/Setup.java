@@ -47,6 +47,11 @@ public final class Setup {
                 (node, site) -> site.put("yarn.nodemanager.address", node.host().fullName() + ":0"));
     }
 
+    Setup withHostName(String name) {
+        return then((node, site) ->
+                site.replaceAll((key, value) -> value.replace(node.host().fullName(), name)));
+    }
+
     public Setup with(String key, Object value) {
         return then((node, site) -> site.put(key, value.toString()));
     }

@@ -36,6 +36,7 @@ import org.apache.hadoop.yarn.util.YarnVersionInfo;
  */
 public final class SimulatedNodes implements AutoCloseable {
     private static final int NODE_PORT = 45454;
+    private static final int BACKLOG = 1024;
     private static final String INFO = "/ws/v1/node/info";
 
     private final LocalLab lab;
@@ -47,6 +48,8 @@ public final class SimulatedNodes implements AutoCloseable {
     private final ResourceTracker tracker;
     private final Thread server = new Thread(this::serve, "simulated-nodes");
     private volatile boolean closing;
+    private int size;
+    private boolean sharesListener;
 
     private static final class Conversation {
         final ByteBuffer request = ByteBuffer.allocate(2048);
@@ -68,12 +71,26 @@ public final class SimulatedNodes implements AutoCloseable {
         return "127.1." + index / 250 + "." + (index % 250 + 1);
     }
 
+    /** Only inside a network namespace. A host that lists its ports then finds one of theirs, as a real one would. */
+    public void shareOneListener() throws IOException {
+        sharesListener = true;
+        listen(new InetSocketAddress(webPort));
+    }
+
+    private void listen(InetSocketAddress address) throws IOException {
+        listeners.add(ServerSocketChannel.open()
+                .bind(address, BACKLOG)
+                .configureBlocking(false)
+                .register(selector, SelectionKey.OP_ACCEPT));
+    }
+
     /** Adds nodes until there are this many, beside the real one. */
     public void growTo(int count) throws IOException, YarnException {
-        while (listeners.size() < count) {
-            String host = host(listeners.size());
-            ServerSocketChannel listener = ServerSocketChannel.open().bind(new InetSocketAddress(host, webPort));
-            listeners.add(listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT));
+        while (size < count) {
+            String host = host(size++);
+            if (!sharesListener) {
+                listen(new InetSocketAddress(host, webPort));
+            }
             tracker.registerNodeManager(RegisterNodeManagerRequest.newInstance(
                     NodeId.newInstance(host, NODE_PORT),
                     webPort,

@@ -3,8 +3,10 @@ package io.shufflewright.rollout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shufflewright.cli.CommandResult;
+import io.shufflewright.lab.FreePorts;
 import io.shufflewright.lab.Layout;
 import io.shufflewright.lab.LocalLab;
+import io.shufflewright.lab.Node;
 import io.shufflewright.lab.Setup;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,5 +40,34 @@ class ApplyIT {
         assertThat(lab.sparkDefaults()).hasBinaryContent(sparkDefaults);
         assertThat(lab.node().host().file(Layout.PUSHED_JARS)).doesNotExist();
         assertThat(lab.node().log()).doesNotContain("YarnShuffleService");
+    }
+
+    @Test
+    void clientsGetWhatAnOverlayMakesOfTheService() throws IOException {
+        LocalLab lab = LocalLab.with(Setup.WITH_SERVICE);
+        Node node = lab.node();
+        Path overlay = node.yarnSite().resolveSibling("spark-shuffle-site.xml");
+        int port = FreePorts.next();
+        try {
+            Files.writeString(
+                    overlay,
+                    "<configuration>" + StandInCluster.property("spark.authenticate", true) + "</configuration>");
+            node.restart();
+            plan(lab).isStoppedBy("service-overlay").says("authentication on");
+            plan(lab, "yarn-site.spark.authenticate = true").exits(0);
+
+            Files.writeString(
+                    overlay,
+                    "<configuration>" + StandInCluster.property(Setup.SERVICE_PORT, port) + "</configuration>");
+            node.restart();
+            plan(lab, "shuffle.port = " + port).exits(0);
+            plan(lab).isStoppedBy("service-overlay");
+        } finally {
+            node.stop();
+        }
+    }
+
+    private static RunResult plan(LocalLab lab, String... lines) {
+        return RunResult.of(lab, "plan", lab.clusterFile(lines));
     }
 }

@@ -85,8 +85,7 @@ class GuardTest extends OnStandIns {
         Files.writeString(
                 node.yarnSite(),
                 StandInCluster.yarnSite(StandInCluster.property("yarn.nodemanager.resource-plugins", "yarn.io/gpu")));
-        node.stop();
-        node.start();
+        node.restartByHand();
         List<Resources> seen = new CopyOnWriteArrayList<>();
         node.whenAskedForApplications = () -> seen.add(node.capacity);
 
@@ -131,6 +130,43 @@ class GuardTest extends OnStandIns {
 
         assertThat(looks).hasValueGreaterThanOrEqualTo(look);
         assertThat(node.capacity).isEqualTo(StandInNode.CAPACITY);
+    }
+
+    @Test
+    void theLargestNodeIsClosedBeforeItsStopAndAgainBeforeItGoesBack() throws IOException {
+        Path file = start(2);
+        StandInNode node = cluster.node(1);
+        Resources largest = new Resources(9000, 9);
+        node.capacity = largest;
+        node.serviceFails = true;
+
+        apply(file).exits(1).leaves(ROLLED_BACK, SKIPPED);
+
+        assertThat(node.capacitiesAtStops).containsExactly(Resources.NONE, Resources.NONE);
+        assertThat(node.capacity).isEqualTo(largest);
+    }
+
+    @Test
+    void theLargestNodeIsNotKeptClosedForADrain() throws IOException {
+        Path file = start(2);
+        StandInNode node = cluster.node(1);
+        Resources largest = new Resources(9000, 9);
+        node.capacity = largest;
+        List<Resources> seen = new CopyOnWriteArrayList<>();
+        // It is busy from just after the guard's first look until its third.
+        node.whenAskedForApplications = () -> {
+            seen.add(node.capacity);
+            if (seen.size() == 2) {
+                node.applications.add(JOB);
+            } else if (seen.size() == 4) {
+                node.applications.clear();
+            }
+        };
+
+        apply(file, "--drain").exits(0).says("waiting, as it cannot safely be closed");
+
+        assertThat(seen.get(3)).isEqualTo(largest);
+        assertThat(node.capacitiesAtStops).containsExactly(Resources.NONE);
     }
 
     @Test

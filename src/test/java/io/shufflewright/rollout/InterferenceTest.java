@@ -22,6 +22,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** What else can happen while a run is at work. */
@@ -60,10 +62,39 @@ class InterferenceTest extends OnStandIns {
     }
 
     @Test
+    void twoRunsMeetAtTheLockWhateverTheyExclude() throws IOException {
+        Path file = start(6);
+        List<RunResult> rivals = new ArrayList<>();
+        AtomicBoolean first = new AtomicBoolean(true);
+        cluster.ssh.beforeCommand(number -> {
+            if (Files.exists(cluster.node(3).stateFolder().resolve("lease")) && first.getAndSet(false)) {
+                rivals.add(apply(file, "--exclude", "node1,node2"));
+                rivals.add(apply(file, "--exclude", "node1,node2,node3"));
+            }
+        });
+
+        apply(file, "--limit", "node1").exits(0);
+
+        rivals.get(0).exits(1).says("another run is changing this cluster");
+        rivals.get(1).isStoppedBy("cluster-lock");
+        assertThat(cluster.stops).containsExactly("node1");
+    }
+
+    @Test
+    void aRunThatIsFinishedUnderOtherKeepersIsListedAsApplied() throws IOException {
+        Path file = start(5);
+        apply(file, "--exclude", "node1", "--limit", "node2").exits(0);
+
+        apply(file).exits(0);
+
+        rollback(file, "--list").exits(0).says("APPLIED");
+    }
+
+    @Test
     void aLongRunRenewsItsLock() throws IOException {
         Cluster settings = ClusterFile.read(start(1), Map.of());
         Path stored = Path.of(settings.nodes().get(0).paths().state(), "lease");
-        try (Fleet fleet = new Fleet(settings.ssh(), Operator.unattended(Map.of()))) {
+        try (Fleet fleet = new Fleet(settings.ssh(), new Operator(Map.of(), Optional.empty(), false))) {
             Lease lease = Lease.take(fleet.remote(settings.nodes().get(0)), "");
             FileTime taken = Files.getLastModifiedTime(stored);
 

@@ -41,6 +41,15 @@ class PreflightTest extends OnStandIns {
     }
 
     @Test
+    void aReplyThatWavesOfLoginsCrowdedOutIsAskedForAgain() throws IOException {
+        Path file = start(2, "ssh.parallel = 1");
+        cluster.ignoresNextRequest = true;
+
+        plan(file).exits(0);
+        assertThat(cluster.ignoresNextRequest).isFalse();
+    }
+
+    @Test
     void aManagedFileGivesThePropertiesToEnter() throws IOException {
         Path file = start(2);
         Files.writeString(

@@ -2,6 +2,7 @@ package io.shufflewright.rollout;
 
 import static io.shufflewright.rollout.HostState.RESTART_PENDING;
 import static io.shufflewright.rollout.HostState.ROLLED_BACK;
+import static io.shufflewright.rollout.HostState.SKIPPED;
 import static io.shufflewright.rollout.HostState.UNCHANGED;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -84,11 +85,39 @@ class RollbackTest extends OnStandIns {
     }
 
     @Test
-    void warnsOfAClientThatIsLeftOut() throws IOException {
+    void takesNoServiceAwayFromAClientThatIsLeftOut() throws IOException {
         Path file = start(2);
         apply(file).exits(0);
+        original = cluster.files();
 
-        rollback(file, "--exclude", "node2").exits(0).says("goes on asking for a service");
+        rollback(file, "--exclude", "node2").isStoppedBy("run-undoable").says("name the real clients");
+        rollback(file, "--exclude", "node2", "--no-restart").isStoppedBy("run-undoable");
+        rollback(cluster.clusterFile("clients = node2"), "--exclude", "node2").isStoppedBy("run-undoable");
+        assertUntouched();
+
+        rollback(cluster.clusterFile("clients = node1"), "--exclude", "node2")
+                .exits(0)
+                .leaves(ROLLED_BACK, SKIPPED);
+    }
+
+    @Test
+    void aClientMayBeLeftOutIfTheServiceStaysOrWasNeverPublished() throws IOException {
+        Path file = start(3);
+        apply(file, "--limit", "node1").exits(0);
+        rollback(file, "--exclude", "node3").exits(0).leaves(ROLLED_BACK, UNCHANGED, SKIPPED);
+
+        apply(file).exits(0);
+        apply(cluster.clusterFile("shuffle.jar = " + cluster.jar("3.5.6"))).exits(0);
+        rollback(file, "--exclude", "node3").exits(0).leaves(ROLLED_BACK, ROLLED_BACK, SKIPPED);
+    }
+
+    @Test
+    void listsTheRunsAlthoughAFileIsMalformed() throws IOException {
+        Path file = start(1);
+        String run = apply(file).exits(0).run();
+        append(cluster.node(1).yarnSite(), "<property>");
+
+        rollback(file, "--list").exits(0).says(run);
     }
 
     @Test

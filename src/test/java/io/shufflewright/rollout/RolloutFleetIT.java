@@ -235,7 +235,7 @@ class RolloutFleetIT {
     }
 
     private RunResult run(String command, Path cluster, Object... options) {
-        return new RunResult(fleet.run(RunResult.arguments(command, cluster, options)));
+        return RunResult.of(fleet, command, cluster, options);
     }
 
     private List<String> startIds() {

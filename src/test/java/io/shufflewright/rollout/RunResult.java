@@ -3,6 +3,7 @@ package io.shufflewright.rollout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shufflewright.cli.CommandResult;
+import io.shufflewright.lab.Lab;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
@@ -10,6 +11,11 @@ import java.util.stream.Stream;
 record RunResult(CommandResult result) {
     static RunResult of(String command, Path cluster, Object... options) {
         return new RunResult(CommandResult.run(arguments(command, cluster, options)));
+    }
+
+    /** Through the packaged product. */
+    static RunResult of(Lab lab, String command, Path cluster, Object... options) {
+        return new RunResult(lab.run(arguments(command, cluster, options)));
     }
 
     static Object[] arguments(String command, Path cluster, Object... options) {

@@ -42,6 +42,7 @@ final class StandInCluster implements AutoCloseable {
     final List<String> stops = new CopyOnWriteArrayList<>();
     final List<Map<String, Object>> sparkApplications = new CopyOnWriteArrayList<>();
     volatile boolean answers = true;
+    volatile boolean ignoresNextRequest;
     volatile boolean grantsAdmin = true;
     volatile Runnable watcher = () -> {};
 
@@ -106,8 +107,7 @@ final class StandInCluster implements AutoCloseable {
                         + property(YarnKeys.RECOVERY_SUPERVISED, true)
                         + property(YarnKeys.RECOVERY_DIRECTORY, "/var/lib/recovery")
                         + property(YarnKeys.ADDRESS, "0.0.0.0:45454")));
-        node.stop();
-        node.start();
+        node.restartByHand();
     }
 
     void install(String resource, Path target) throws IOException {
@@ -127,10 +127,6 @@ final class StandInCluster implements AutoCloseable {
 
     StandInNode node(int number) {
         return nodes.get(number - 1);
-    }
-
-    void noteStop(StandInNode node) {
-        stops.add(node.name);
     }
 
     Path jar(String version) throws IOException {
@@ -223,6 +219,10 @@ final class StandInCluster implements AutoCloseable {
     }
 
     private Object reply(String target, String body) {
+        if (ignoresNextRequest) {
+            ignoresNextRequest = false;
+            return TinyServer.SILENCE;
+        }
         if (!answers) {
             return 503;
         }

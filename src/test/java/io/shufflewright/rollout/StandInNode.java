@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 
 /**
@@ -31,7 +30,7 @@ final class StandInNode {
     final String name;
     final Path home;
     final List<String> applications = new CopyOnWriteArrayList<>();
-    final AtomicInteger starts = new AtomicInteger();
+    final List<Resources> capacitiesAtStops = new CopyOnWriteArrayList<>();
     volatile Resources capacity = CAPACITY;
     volatile String state = "RUNNING";
     volatile int javaVersion = 17;
@@ -41,6 +40,7 @@ final class StandInNode {
 
     volatile boolean serviceFails;
     volatile boolean registers = true;
+    volatile long heardAt;
     volatile Runnable afterStart = () -> {};
     volatile Runnable whenAskedForApplications = () -> {};
 
@@ -51,7 +51,6 @@ final class StandInNode {
     private volatile Optional<TinyServer> probed = Optional.empty();
     private volatile NodeManagerConfig loaded = new NodeManagerConfig(Settings.hadoop("none", Map.of()));
     private volatile long startedAt;
-    private volatile long heardAt;
 
     StandInNode(StandInCluster cluster, String name, int number, Path home) {
         this.cluster = cluster;
@@ -109,7 +108,8 @@ final class StandInNode {
     }
 
     private void noteLoss() {
-        cluster.noteStop(this);
+        cluster.stops.add(name);
+        capacitiesAtStops.add(capacity);
         if (isRunning() && !applications.isEmpty() && !keepsItsWork()) {
             cluster.losses.add(name + " was stopped under " + applications);
             applications.clear();
@@ -135,7 +135,6 @@ final class StandInNode {
         if (isRunning()) {
             return false;
         }
-        starts.incrementAndGet();
         loaded = onDisk();
         boolean jarIsMissing = loaded.shuffleService(Optional.empty())
                 .flatMap(ShuffleService::classpath)
@@ -151,7 +150,7 @@ final class StandInNode {
                     """, StandardOpenOption.APPEND);
             return false;
         }
-        startedAt = starts.get();
+        startedAt = Math.max(startedAt + 1, System.currentTimeMillis());
         if (registers) {
             heardAt = startedAt;
             state = "RUNNING";
@@ -160,6 +159,11 @@ final class StandInNode {
         web = Optional.of(TinyServer.http(address, webPort, (target, body) -> reply(target)));
         afterStart.run();
         return true;
+    }
+
+    void restartByHand() throws IOException {
+        stop();
+        start();
     }
 
     /** The ResourceManager's entry. */

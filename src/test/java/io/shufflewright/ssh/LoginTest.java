@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -130,7 +131,7 @@ class LoginTest {
     private Observation<ScriptResult> logIn(Cluster cluster, Map<String, String> variables) {
         Map<String, String> environment = new HashMap<>(variables);
         environment.put("HOME", folder.toString());
-        try (Fleet fleet = new Fleet(cluster.ssh(), Operator.unattended(environment))) {
+        try (Fleet fleet = new Fleet(cluster.ssh(), new Operator(environment, Optional.empty(), false))) {
             return fleet.onEach(cluster.nodes(), remote -> remote.run(shell("true"), AMPLE))
                     .get(0);
         }

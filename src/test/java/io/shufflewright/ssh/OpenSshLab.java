@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.io.file.PathUtils;
 
 /** Debian's OpenSSH as a node and as a bastion, on 127.0.0.1, with users that exist only for those two servers. */
 final class OpenSshLab implements AutoCloseable {
@@ -17,7 +18,15 @@ final class OpenSshLab implements AutoCloseable {
     private final Path folder;
     private final Process host;
 
-    OpenSshLab(Path folder) throws IOException {
+    static OpenSshLab start() {
+        try {
+            return new OpenSshLab(Files.createTempDirectory("shufflewright-openssh"));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private OpenSshLab(Path folder) throws IOException {
         this.folder = folder;
         host = new ProcessBuilder(List.of(
                         "unshare",
@@ -78,5 +87,6 @@ final class OpenSshLab implements AutoCloseable {
     public void close() throws IOException {
         host.getOutputStream().close();
         host.onExit().join();
+        PathUtils.deleteDirectory(folder);
     }
 }

@@ -24,6 +24,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -42,7 +43,7 @@ class RemoteHostTest {
     void start() {
         server = QuickSshServer.start(folder);
         Cluster cluster = Clusters.of(server);
-        fleet = new Fleet(cluster.ssh(), Operator.unattended(Map.of()));
+        fleet = new Fleet(cluster.ssh(), new Operator(Map.of(), Optional.empty(), false));
         remote = fleet.remote(cluster.nodes().get(0));
     }
 

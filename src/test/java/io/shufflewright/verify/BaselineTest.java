@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BaselineTest {
     private static final Path FORMAT_1 = Path.of("src/test/resources/io/shufflewright/verify/baseline-1.json");
@@ -68,6 +70,60 @@ class BaselineTest {
         }
         assertThat(earlier).hasSameBinaryContentAs(FORMAT_1);
         assertThat(notes).hasContent("mine");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/ws/v1/node/info, nodemanager", "/conf, service-loaded", "/jmx?qry=Hadoop, service-started"})
+    void aScheduledRunThatCannotReadTheNodesKeepsTheBaseline(String request, String check) throws IOException {
+        Path file = folder.resolve("last.json");
+        try (FakeCluster cluster = new FakeCluster()) {
+            FakeNode node = cluster.addNode();
+            cluster.verify("--save", file).isHealthy();
+            String good = Files.readString(file);
+            node.web().on(request, () -> 500);
+
+            cluster.verify("--against", file, "--save", file)
+                    .has(3, "UNKNOWN " + check + " 127.0.0.1", "UNKNOWN baseline-saved last.json")
+                    .says("baseline-saved", "earlier baseline was kept", "127.0.0.1");
+            assertThat(file).hasContent(good);
+
+            // With nothing to lose a part is saved, and is said to be one even if no node's check is shown.
+            Path partial = folder.resolve("partial.json");
+            cluster.verify("--only", "node-state", "--save", partial).has(3, "UNKNOWN baseline-saved partial.json");
+            cluster.verify("--save", partial).says("baseline-saved", "was saved without");
+            assertThat(BaselineFile.read(partial).nodes()).containsOnlyKeys("127.0.0.1");
+        }
+    }
+
+    @Test
+    void onlyWhatWasSeenToGoLeavesTheBaseline() throws IOException {
+        Path file = folder.resolve("last.json");
+        try (FakeCluster cluster = new FakeCluster()) {
+            FakeNode changed = cluster.addNode();
+            cluster.addNode();
+            Map<String, Object> leaving = cluster.addNode().entry();
+            // Beside a running node of the same host, a stopped one would pass for a stale entry.
+            leaving.put("nodeHostName", "localhost");
+            cluster.verify("--save", file).isHealthy();
+            String good = Files.readString(file);
+            changed.settings().put(Setup.SERVICES, "");
+
+            cluster.entries.remove(leaving);
+            cluster.verify("--save", file).says("baseline-saved", "was kept");
+            cluster.entries.add(leaving);
+            for (String state : List.of("LOST", "UNHEALTHY", "SHUTDOWN")) {
+                leaving.put("state", state);
+                cluster.verify("--save", file).says("baseline-saved", "was kept", "localhost");
+            }
+            assertThat(file).hasContent(good);
+
+            leaving.put("state", "DECOMMISSIONED");
+            cluster.verify("--save", file).says("baseline-saved", "The baseline was saved.");
+            assertThat(BaselineFile.read(file).nodes())
+                    .hasSize(2)
+                    .hasEntrySatisfying(
+                            changed.name(), entry -> assertThat(entry.service()).isEmpty());
+        }
     }
 
     @Test

@@ -17,6 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Clusters and options under which a failure is easily missed, or a working cluster blamed. */
 class UnusualClustersTest {
+    private static final String SECOND_CLASSPATH = Setup.SERVICES + ".spark3_shuffle.classpath";
+
     private final FakeCluster cluster = new FakeCluster();
     private final FakeNode node = cluster.addNode();
 
@@ -52,6 +54,7 @@ class UnusualClustersTest {
     @Test
     void twoServicesMayBothHaveRenamedTheirBeans() throws IOException {
         addSecondService();
+        node.settings().remove(SECOND_CLASSPATH);
         node.web().on("/jmx?qry=Hadoop", FakeCluster::beans);
         node.web()
                 .on(
@@ -64,8 +67,30 @@ class UnusualClustersTest {
     }
 
     @Test
+    void aSecondServiceWithOnlyJarsOnItsClasspathLostThePort() throws IOException {
+        addSecondService();
+        node.settings().put(SECOND_CLASSPATH, "/opt/spark3/*");
+
+        verifyClient().has(1, "WARNING service-conflict 127.0.0.1").says("service-conflict", "spark3_shuffle failed");
+    }
+
+    @Test
+    void aMissingBeanLeavesAServiceThatStartsLaterInDoubt() throws IOException {
+        addSecondService();
+
+        assertThat(verifyClient().isHealthy().statusesOf("service-conflict")).containsExactly("INFO");
+        verifyClient("spark.shuffle.service.name spark3_shuffle").has(3, "UNKNOWN service-conflict 127.0.0.1");
+
+        node.settings().put("yarn.nodemanager.aux-services.manifest.enabled", "true");
+        List<Object> manifest = List.of(Map.of("name", "spark_shuffle"), Map.of("name", "spark3_shuffle"));
+        node.web().on("/ws/v1/node/auxiliaryservices", () -> Map.of("services", Map.of("service", manifest)));
+        verifyClient().has(3, "UNKNOWN service-conflict 127.0.0.1");
+    }
+
+    @Test
     void aClientOfTheServiceThatWasNotProbedIsUnknown() throws IOException {
         addSecondService();
+        node.settings().put(Setup.SERVICES, "spark3_shuffle,spark_shuffle");
         Path file = Files.writeString(folder.resolve("cluster.properties"), "shuffle.name = spark3_shuffle\n");
 
         cluster.verify("-c", file, "--spark-defaults", defaults()).has(3, "UNKNOWN client-service-name defaults.conf");
@@ -137,6 +162,7 @@ class UnusualClustersTest {
     private void addSecondService() {
         node.settings().put(Setup.SERVICES, "spark_shuffle,spark3_shuffle");
         node.settings().put(Setup.SERVICES + ".spark3_shuffle.class", Setup.SERVICE_CLASS);
+        node.settings().put(SECOND_CLASSPATH, "/opt/spark3/*:/etc/spark3");
     }
 
     private void capacityQueue(Map<String, Object> fields) {

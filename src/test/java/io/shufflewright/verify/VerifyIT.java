@@ -147,6 +147,23 @@ class VerifyIT {
 
     @Test
     @Order(6)
+    void ofTwoServicesOnOnePortTheSecondDoesNotStart() throws IOException {
+        LocalLab lab =
+                LocalLab.with(Setup.WITH_SERVICE.withService("spark3_shuffle").with("spark.authenticate", true));
+        Path ofSecond = Files.writeString(
+                folder.resolve("defaults.conf"),
+                Files.readString(lab.sparkDefaults()) + "\nspark.shuffle.service.name spark3_shuffle\n");
+
+        assertThat(lab.node().log()).contains("Address already in use");
+        Verdict.inProcess("--rm", lab.resourceManager().url())
+                .has(1, "WARNING service-conflict localhost")
+                .says("service-conflict", "spark3_shuffle failed to start");
+        Verdict.inProcess("--rm", lab.resourceManager().url(), "--spark-defaults", ofSecond)
+                .has(2, "CRITICAL service-started localhost");
+    }
+
+    @Test
+    @Order(7)
     void resizingANodeNeverCostsItsOtherResources() {
         LocalLab lab = LocalLab.with(
                 Setup.BARE.with("yarn.resource-types", "widget").with("yarn.nodemanager.resource-type.widget", 2));

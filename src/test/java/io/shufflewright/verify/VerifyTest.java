@@ -88,6 +88,7 @@ class VerifyTest {
             for (FakeNode node : List.of(first, second)) {
                 node.settings().put(Setup.SERVICES, "spark_shuffle,spark3_shuffle");
                 node.settings().put(Setup.SERVICES + ".spark3_shuffle.class", Setup.SERVICE_CLASS);
+                node.settings().put(Setup.SERVICES + ".spark3_shuffle.classpath", "/opt/vendor/*");
             }
             Path client =
                     defaults("spark.shuffle.service.name spark3_shuffle", Setup.SERVICE_PORT + " " + other.port());

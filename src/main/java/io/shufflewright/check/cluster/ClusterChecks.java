@@ -39,6 +39,7 @@ public record ClusterChecks(VerifySettings settings, int criticalShare, Optional
         findings.addAll(orSkipped(
                 mesh.judge(), SHUFFLE_MESH.skipped(CLUSTER, "Nothing was tried from node to node: see --mesh.")));
         Optional<Member> usual = usualNode(roster, snapshot);
+        findings.addAll(ConflictChecks.judge(serving(roster)));
         findings.addAll(uniformity(roster, usual));
         findings.addAll(NodeChecks.judge(roster.schedulable()));
         findings.addAll(orSkipped(

@@ -106,15 +106,18 @@ public final class ServiceChecks {
     private List<Finding> startedAndAnswering(Port port) {
         Finding protocol = SHUFFLE_PROTOCOL.judge(subject, port.number(), port.result());
         Outcome outcome = port.result().outcome();
-        if (node.bean() instanceof Unseen<?> why) {
+        if (node.beans() instanceof Unseen<?> why) {
             return protocol.status().isProblem()
                     ? List.of(blamedOnPort(), node.isPortClosed() ? closedAndUnproven(port, why) : protocol)
                     : List.of(Unobserved.finding(SERVICE_STARTED, subject, "The service's JMX bean", why), protocol);
         }
         if (node.hasBean()) {
-            return List.of(
-                    SERVICE_STARTED.ok(subject, "The service bound its port and registered its JMX bean."),
-                    node.isPortClosed() ? closedFromHere(port) : protocol);
+            return new ConflictChecks(subject, node)
+                    .failure()
+                    .map(List::of)
+                    .orElseGet(() -> List.of(
+                            SERVICE_STARTED.ok(subject, "The service bound its port and registered its JMX bean."),
+                            node.isPortClosed() ? closedFromHere(port) : protocol));
         }
         return switch (outcome) {
             case SPARK_2_SERVICE -> List.of(SERVICE_STARTED.skipped(subject, "Spark 2 has no JMX bean."), protocol);

@@ -87,7 +87,7 @@ final class AgreementRules {
         }
         if (spark.isSet(SHUFFLE_SERVICE_PORT)) {
             verdict.failure(
-                    !mayHaveOverlay(service),
+                    !node.mayHaveOverlay(service),
                     spark.where(SHUFFLE_SERVICE_PORT),
                     "Executors look for the service on port " + clientPort + ", but " + nodeName + " gives it " + port
                             + ", so they exit" + unlessOverlaid(service),
@@ -106,7 +106,7 @@ final class AgreementRules {
             verdict.skip("Whether the node authenticates is not known.");
         } else if (!verdict.lacks(spark, AUTHENTICATE) && spark.isOn(AUTHENTICATE) != service.authenticate()) {
             verdict.failure(
-                    !mayHaveOverlay(service),
+                    !node.mayHaveOverlay(service),
                     whereOrSwitch(AUTHENTICATE),
                     AUTHENTICATE + " is " + !service.authenticate() + " for jobs but " + service.authenticate() + " in "
                             + nodeName + ", so executors cannot register with the service" + unlessOverlaid(service),
@@ -116,13 +116,10 @@ final class AgreementRules {
         }
     }
 
-    /** A folder or archive on the service's own classpath can hold settings that win over the node's. */
-    private boolean mayHaveOverlay(ShuffleService service) {
-        return !service.classpathFolders().isEmpty() || node.settings().has(YarnKeys.remoteClasspathOf(service.name()));
-    }
-
     private String unlessOverlaid(ShuffleService service) {
-        return mayHaveOverlay(service) ? ", unless a spark-shuffle-site.xml on its classpath says otherwise." : ".";
+        return node.mayHaveOverlay(service)
+                ? ", unless a spark-shuffle-site.xml on its classpath says otherwise."
+                : ".";
     }
 
     private String whereOrSwitch(SparkKey key) {

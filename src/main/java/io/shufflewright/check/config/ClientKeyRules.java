@@ -3,6 +3,7 @@ package io.shufflewright.check.config;
 import static io.shufflewright.check.config.Verdicts.quote;
 
 import io.shufflewright.check.ConfigCheck;
+import io.shufflewright.check.Status;
 import io.shufflewright.check.config.Verdicts.Verdict;
 import io.shufflewright.config.Setting;
 import io.shufflewright.config.SparkConfig;
@@ -42,9 +43,10 @@ final class ClientKeyRules {
                 judgeMark(entry, mark);
             } else if (key.startsWith("yarn.")
                     || (mayRunOnYarn && SERVICE_PREFIXES.stream().anyMatch(key::startsWith))) {
-                ignored.warning(
+                ignored.report(
+                        Status.WARNING,
                         entry.where(),
-                        quote(key) + " is read by YARN's daemons from yarn-site.xml, and has no effect here.",
+                        () -> quote(key) + " is read by YARN's daemons from yarn-site.xml, and has no effect here.",
                         "Move it to yarn-site.xml.");
             } else if (!PLAIN_KEY.matcher(key).matches() && key.contains("spark.")) {
                 ignored.warning(
@@ -52,17 +54,19 @@ final class ClientKeyRules {
                         "This key has an invisible or non-ASCII character in it, such as a no-break space, so Spark does not recognise it.",
                         "Type the line again.");
             } else if (meant.isPresent() && !key.equals(OLD_KRYO_BUFFER)) {
-                misspelt.warning(
+                misspelt.report(
+                        Status.WARNING,
                         entry.where(),
-                        "Spark has no key " + quote(key) + ", and ignores it.",
+                        () -> "Spark has no key " + quote(key) + ", and ignores it.",
                         "Did you mean " + meant.get() + "?");
             } else if (!SparkKey.isReadBySpark(key)) {
                 // A stray line may be the rest of a secret, so only what looks like a key is shown.
                 boolean isName =
                         DOTTED_NAME.matcher(key).matches() && !entry.value().isEmpty();
-                ignored.warning(
+                ignored.report(
+                        Status.WARNING,
                         entry.where(),
-                        "Spark ignores " + (isName ? quote(key) : "this line")
+                        () -> "Spark ignores " + (isName ? quote(key) : "this line")
                                 + ", because it does not start with 'spark.'.",
                         "Correct the key, start a comment with #, or end the line before with a backslash to continue it.");
             }

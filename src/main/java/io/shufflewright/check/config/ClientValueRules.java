@@ -7,6 +7,7 @@ import static io.shufflewright.config.SparkKey.DRIVER_JAVA_OPTIONS;
 import static io.shufflewright.config.SparkKey.EXECUTOR_JAVA_OPTIONS;
 
 import io.shufflewright.check.ConfigCheck;
+import io.shufflewright.check.Status;
 import io.shufflewright.check.config.Verdicts.Verdict;
 import io.shufflewright.config.Setting;
 import io.shufflewright.config.SparkConfig;
@@ -38,8 +39,11 @@ final class ClientValueRules {
         for (Setting setting : spark.settings().all()) {
             if (!refused.contains(setting.key())) {
                 misreading(setting.value())
-                        .ifPresent(slip -> misread.warning(
-                                setting.where(), "In " + quote(setting.key()) + ", " + slip.cause() + ".", slip.fix()));
+                        .ifPresent(slip -> misread.report(
+                                Status.WARNING,
+                                setting.where(),
+                                () -> "In " + quote(setting.key()) + ", " + slip.cause() + ".",
+                                slip.fix()));
             }
         }
         judgeJavaOptions();

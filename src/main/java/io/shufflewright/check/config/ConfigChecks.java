@@ -8,6 +8,7 @@ import io.shufflewright.config.Settings;
 import io.shufflewright.config.SparkConfig;
 import io.shufflewright.config.SparkProperties;
 import io.shufflewright.config.SparkVersion;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -51,10 +52,9 @@ public final class ConfigChecks {
 
     /** {@link #agreement}, and {@link #executorFit} by the limits in the node's own settings. */
     public List<Finding> clientAgainstNode(Settings client, Settings node) {
-        Verdicts verdicts = new Verdicts(client.origin());
-        new AgreementRules(spark(client), new NodeManagerConfig(node), verdicts).judge();
-        ExecutorFitRule.judge(spark(client), ContainerLimits.of(new NodeManagerConfig(node)), verdicts);
-        return verdicts.findings();
+        List<Finding> findings = new ArrayList<>(agreement(client, node));
+        findings.addAll(executorFit(client, ContainerLimits.of(new NodeManagerConfig(node))));
+        return findings;
     }
 
     /** Name, port and authentication. */

@@ -3,6 +3,7 @@ package io.shufflewright.check.config;
 import static io.shufflewright.check.config.Verdicts.quote;
 
 import io.shufflewright.check.ConfigCheck;
+import io.shufflewright.check.Status;
 import io.shufflewright.check.config.Verdicts.Verdict;
 import io.shufflewright.config.ConfigFile;
 import io.shufflewright.config.HadoopXml;
@@ -23,6 +24,7 @@ final class DuplicateRules {
         Verdict duplicates = verdicts.on(ConfigCheck.DUPLICATE_KEY);
         Set<String> listed = new HashSet<>();
         if (file instanceof HadoopXml) {
+            // Opening the check makes it pass if nothing is found.
             Verdict unused = verdicts.on(ConfigCheck.AUX_SERVICE_DROPPED);
             new NodeManagerConfig(file.settings()).auxServices().forEach(name -> listed.add(name.trim()));
         }
@@ -37,13 +39,13 @@ final class DuplicateRules {
                         entry.key() + " is also set, to the same value, at " + winner.where() + ".",
                         "Remove one, so that an edit cannot land on the one that loses.");
             } else {
-                String message = entry.key() + " is " + quote(entry) + " here, but " + quote(winner) + " at "
-                        + winner.where() + " wins.";
-                if (winner.file().equals(entry.file())) {
-                    duplicates.warning(entry.where(), message, "Keep only the value that you mean.");
-                } else {
-                    duplicates.info(entry.where(), message, "Remove it, unless the override is meant.");
-                }
+                boolean isOverride = !winner.file().equals(entry.file());
+                duplicates.report(
+                        isOverride ? Status.INFO : Status.WARNING,
+                        entry.where(),
+                        () -> entry.key() + " is " + quote(entry) + " here, but " + quote(winner) + " at "
+                                + winner.where() + " wins.",
+                        isOverride ? "Remove it, unless the override is meant." : "Keep only the value that you mean.");
             }
         }
     }

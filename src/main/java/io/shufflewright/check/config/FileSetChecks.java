@@ -2,14 +2,17 @@ package io.shufflewright.check.config;
 
 import io.shufflewright.check.ConfigCheck;
 import io.shufflewright.check.Finding;
+import io.shufflewright.check.RunCheck;
 import io.shufflewright.config.ConfigFile;
 import io.shufflewright.config.HadoopXml;
 import io.shufflewright.config.Settings;
 import io.shufflewright.config.SparkProperties;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -31,10 +34,12 @@ public final class FileSetChecks {
 
     private final ConfigChecks checks;
     private final List<? extends ConfigFile> files;
+    private final Map<Path, Settings> byPath = new HashMap<>();
 
     public FileSetChecks(ConfigChecks checks, List<? extends ConfigFile> files) {
         this.checks = checks;
         this.files = files;
+        files.forEach(file -> byPath.put(Path.of(file.name()), file.settings()));
     }
 
     public List<Finding> findings() {
@@ -45,6 +50,11 @@ public final class FileSetChecks {
             if (file instanceof SparkProperties client) {
                 findings.addAll(checks.client(client));
                 clients.add(client.settings());
+            } else if (file instanceof HadoopXml xml && xml.foreignRoot().isPresent()) {
+                findings.add(RunCheck.INPUT.skipped(
+                        xml.name(),
+                        "This is not a Hadoop configuration: its root is <"
+                                + xml.foreignRoot().get() + ">."));
             } else if (file instanceof HadoopXml xml && isNodeFile(xml)) {
                 Settings inForce = withCompanions(xml);
                 findings.addAll(checks.node(xml, inForce));
@@ -78,7 +88,8 @@ public final class FileSetChecks {
                 || (!OTHER_HADOOP_FILES.contains(name)
                         && (file.settings().all().isEmpty()
                                 || file.settings().all().stream()
-                                        .anyMatch(setting -> setting.key().matches("(?s)(yarn|spark)\\..*"))));
+                                        .anyMatch(setting -> setting.key().startsWith("yarn.")
+                                                || setting.key().startsWith("spark."))));
     }
 
     private Settings withCompanions(HadoopXml node) {
@@ -88,10 +99,6 @@ public final class FileSetChecks {
     }
 
     private Optional<Settings> beside(HadoopXml node, String name) {
-        Path wanted = Path.of(node.name()).resolveSibling(name);
-        return files.stream()
-                .filter(file -> Path.of(file.name()).equals(wanted))
-                .findFirst()
-                .map(ConfigFile::settings);
+        return Optional.ofNullable(byPath.get(Path.of(node.name()).resolveSibling(name)));
     }
 }

@@ -3,6 +3,7 @@ package io.shufflewright.check.config;
 import static io.shufflewright.check.config.Verdicts.quote;
 
 import io.shufflewright.check.ConfigCheck;
+import io.shufflewright.check.Status;
 import io.shufflewright.check.config.Verdicts.Verdict;
 import io.shufflewright.config.HadoopXml;
 import io.shufflewright.config.NodeManagerConfig;
@@ -52,15 +53,17 @@ final class NodeKeyRules {
         for (Setting setting : file.settings().all()) {
             Optional<String> meant = nearMisses.meantBy(setting.key());
             if (meant.isPresent() && !belongsToDefinedService(file, setting.key())) {
-                misspelt.warning(
+                misspelt.report(
+                        Status.WARNING,
                         setting.where(),
-                        "Hadoop has no key " + quote(setting.key()) + ", and ignores it.",
+                        () -> "Hadoop has no key " + quote(setting.key()) + ", and ignores it.",
                         "Did you mean " + meant.get() + "?");
             } else if (setting.key().startsWith("spark.dynamicAllocation.")
                     || setting.key().startsWith("spark.executor.")) {
-                ignored.warning(
+                ignored.report(
+                        Status.WARNING,
                         setting.where(),
-                        quote(setting.key()) + " is read by Spark's clients, and has no effect here.",
+                        () -> quote(setting.key()) + " is read by Spark's clients, and has no effect here.",
                         "Move it to spark-defaults.conf.");
             }
         }

@@ -13,6 +13,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Collects the findings about one source. A check that ran and found nothing passes. */
 final class Verdicts {
@@ -78,8 +79,13 @@ final class Verdicts {
         }
 
         private void report(Status status, String where, String message, String fix) {
+            report(status, where, () -> message, fix);
+        }
+
+        /** For a finding that every line of a file can have: only those that are shown are put into words. */
+        void report(Status status, String where, Supplier<String> message, String fix) {
             if (findings.size() < MAX_PER_CHECK || !statuses.contains(status)) {
-                findings.add(new Finding(check, status, where, message, fix));
+                findings.add(new Finding(check, status, where, message.get(), fix));
                 statuses.add(status);
             } else {
                 omitted.merge(check, 1, Integer::sum);

@@ -18,15 +18,12 @@ final class Diff {
 
     /** The hunks alone. The real lines are compared, so that a changed secret still shows as a change. */
     static List<String> of(FileChange change) {
-        List<String> before = lines(change, change.before(), Secrets::plainText);
-        var patch = DiffUtils.diff(before, lines(change, change.after(), Secrets::plainText));
-        List<String> unified = UnifiedDiffUtils.generateUnifiedDiff("", "", before, patch, CONTEXT);
         List<String> safeBefore = lines(change, change.before(), Secrets::redactFile);
         List<String> safeAfter = lines(change, change.after(), Secrets::redactFile);
         List<String> hunks = new ArrayList<>();
         int inBefore = 0;
         int inAfter = 0;
-        for (String line : unified.subList(Math.min(2, unified.size()), unified.size())) {
+        for (String line : plain(change)) {
             switch (line.charAt(0)) {
                 case '@' -> {
                     int start = Math.max(0, Integer.parseInt(line.substring("@@ -".length(), line.indexOf(','))) - 1);
@@ -45,6 +42,21 @@ final class Diff {
             }
         }
         return hunks;
+    }
+
+    /** The lines that go and come, secrets and all: for comparing, never for showing. Masking costs far more. */
+    static List<String> fingerprint(FileChange change) {
+        return plain(change).stream()
+                .filter(line -> line.startsWith("+") || line.startsWith("-"))
+                .toList();
+    }
+
+    private static List<String> plain(FileChange change) {
+        List<String> before = lines(change, change.before(), Secrets::plainText);
+        var patch = DiffUtils.diff(before, lines(change, change.after(), Secrets::plainText));
+        return UnifiedDiffUtils.generateUnifiedDiff("", "", before, patch, CONTEXT).stream()
+                .skip(2)
+                .toList();
     }
 
     private static List<String> lines(

@@ -54,7 +54,8 @@ public record OutcomeText(Plan plan, Outcome outcome, Writer out, Colours colour
                 return "The files of run " + plan.run() + " are undone, and the NodeManagers still run with them.";
             }
             return outcome.complete()
-                    ? colours.green("Run " + plan.run() + " is undone.")
+                    ? colours.green("Run " + plan.run() + " is undone"
+                            + (plan.absent().isEmpty() ? "." : ", except on the hosts that were skipped."))
                     : colours.red("Run " + plan.run() + " is not wholly undone.")
                             + " Another rollback carries on from here.";
         }

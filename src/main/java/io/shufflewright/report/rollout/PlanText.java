@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,14 +35,7 @@ public record PlanText(Plan plan, Writer out, Colours colours) {
             files(Role.SPARK_DEFAULTS);
             extras();
             restarts();
-        }
-        for (Map.Entry<String, List<String>> note : plan.notes().entrySet()) {
-            if (!plan.isBlocked()) {
-                paragraph(SafeText.line(note.getKey())
-                        + (note.getValue().isEmpty()
-                                ? ""
-                                : colours.dim(" (" + FindingsText.few(note.getValue()) + ")")));
-            }
+            notes();
         }
         if (!plan.findings().isEmpty()) {
             FindingsText.print(plan.findings(), out, colours);
@@ -52,26 +46,22 @@ public record PlanText(Plan plan, Writer out, Colours colours) {
 
     /** Hosts whose files gain and lose the same lines share one diff, whatever else differs between them. */
     private void files(Role role) throws IOException {
-        Map<List<Optional<Content>>, List<String>> diffs = new HashMap<>();
-        Map<List<String>, List<HostPlan>> alike = new LinkedHashMap<>();
-        for (HostPlan host : plan.selected()) {
-            fileOf(host, role)
-                    .ifPresent(file -> alike.computeIfAbsent(
-                                    diffs.computeIfAbsent(
-                                            List.of(file.before(), file.after()),
-                                            any -> Diff.of(file).stream()
-                                                    .filter(line -> line.startsWith("+") || line.startsWith("-"))
-                                                    .toList()),
-                                    any -> new ArrayList<>())
-                            .add(host));
-        }
+        Map<List<Optional<Content>>, List<String>> known = new HashMap<>();
+        Map<List<String>, List<HostPlan>> alike = grouped(host -> fileOf(host, role)
+                .map(file ->
+                        known.computeIfAbsent(List.of(file.before(), file.after()), any -> Diff.fingerprint(file))));
+        // Masking reads both files whole, which adds up where each host has a diff of its own.
+        Iterator<List<String>> diffs = alike.values().parallelStream()
+                .map(hosts -> Diff.of(fileOf(hosts.get(0), role).orElseThrow()))
+                .toList()
+                .iterator();
         for (List<HostPlan> hosts : alike.values()) {
             FileChange file = fileOf(hosts.get(0), role).orElseThrow();
             String name = SafeText.line(hosts.get(0).name() + ":" + file.path());
             out.write(colours.bold(role.fileName() + " on " + names(hosts)) + "\n");
             out.write(colours.dim("--- " + (file.before().isPresent() ? name : "/dev/null")) + "\n");
             out.write(colours.dim("+++ " + (file.after().isPresent() ? name : "/dev/null")) + "\n");
-            for (String line : Diff.of(file)) {
+            for (String line : diffs.next()) {
                 String safe = SafeText.line(line);
                 out.write(switch (line.charAt(0)) {
                             case '+' -> colours.green(safe);
@@ -119,6 +109,14 @@ public record PlanText(Plan plan, Writer out, Colours colours) {
                 out.write("  " + names(group.getValue()) + ": " + group.getKey() + "\n");
             }
             out.write("\n");
+        }
+    }
+
+    private void notes() throws IOException {
+        for (Map.Entry<String, List<String>> note : plan.notes().entrySet()) {
+            List<String> hosts = note.getValue();
+            paragraph(SafeText.line(note.getKey())
+                    + (hosts.isEmpty() ? "" : colours.dim(" (" + FindingsText.few(hosts) + ")")));
         }
     }
 
@@ -189,11 +187,11 @@ public record PlanText(Plan plan, Writer out, Colours colours) {
                 + skipped;
     }
 
-    private Map<String, List<HostPlan>> grouped(Function<HostPlan, Optional<String>> describe) {
-        Map<String, List<HostPlan>> groups = new LinkedHashMap<>();
+    private <K> Map<K, List<HostPlan>> grouped(Function<HostPlan, Optional<K>> describe) {
+        Map<K, List<HostPlan>> groups = new LinkedHashMap<>();
         plan.selected()
                 .forEach(host -> describe.apply(host)
-                        .ifPresent(text -> groups.computeIfAbsent(text, any -> new ArrayList<>())
+                        .ifPresent(key -> groups.computeIfAbsent(key, any -> new ArrayList<>())
                                 .add(host)));
         return groups;
     }
@@ -206,7 +204,7 @@ public record PlanText(Plan plan, Writer out, Colours colours) {
         return FindingsText.few(hosts.stream().map(HostPlan::name).toList());
     }
 
-    static String count(long number, String noun) {
+    private static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 }

@@ -1,5 +1,7 @@
 package io.shufflewright.rollout.host;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.shufflewright.inventory.HostPaths;
 import io.shufflewright.observe.Observation;
 import io.shufflewright.observe.Obstacle;
@@ -62,6 +64,16 @@ public record Inspector(RemoteHost remote) {
 
     public Observation<FileFacts> file(String path) {
         return ask(List.of("file", path)).map(answers -> answers.get(0).file(path));
+    }
+
+    /** When a run last stopped the NodeManager, in epoch milliseconds by the host's clock, if that can be read. */
+    public Optional<Long> stoppedAt() {
+        return file(remote.host().paths().state() + "/stopped")
+                .ifSeen()
+                .flatMap(FileFacts::content)
+                .map(content -> new String(content.bytes(), UTF_8).strip())
+                .filter(text -> text.matches("\\d{1,18}"))
+                .map(Long::valueOf);
     }
 
     /** What an edit replaced: absent if it created the file, and unseen if the backup is not what was backed up. */

@@ -41,8 +41,18 @@ record LeaseHolder(String user, String machine, long pid, String nonce) {
         }
     }
 
+    /** Another user's process can be hidden from this one. */
     boolean isKnownToBeDead(LeaseHolder observer) {
-        return machine.equals(observer.machine) && ProcessHandle.of(pid).isEmpty();
+        return machine.equals(observer.machine) && user.equals(observer.user) && hasEnded();
+    }
+
+    /** A killed process stays listed until it is reaped, which in a container can be never. */
+    private boolean hasEnded() {
+        try {
+            return Files.readString(Path.of("/proc/" + pid + "/status")).contains("\nState:\tZ");
+        } catch (IOException unlisted) {
+            return ProcessHandle.of(pid).isEmpty();
+        }
     }
 
     String text() {

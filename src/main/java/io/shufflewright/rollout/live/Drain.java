@@ -1,5 +1,6 @@
 package io.shufflewright.rollout.live;
 
+import io.shufflewright.config.NodeManagerConfig;
 import io.shufflewright.config.Settings;
 import io.shufflewright.config.YarnKeys;
 import io.shufflewright.inventory.Host;
@@ -21,12 +22,26 @@ public record Drain(LiveCluster cluster, Host host) {
     private static final String HADOOP_DEFAULT = "-1";
     private static final Duration POLL = Duration.ofMillis(50);
 
+    /** How long a node is to stay closed. */
+    public enum Span {
+        UNTIL_STOP,
+        UNTIL_IDLE
+    }
+
     /**
      * What to record before closing the node. Absent if it is closed already, or if closing it would do harm. It must
      * have nothing but memory and cores, which are all that can be given back. And a node outside {@code batch} must be
      * as large, or the largest container that YARN allows would shrink, which fails applications that ask for more.
+     * Any size will do just before a stop that takes the node off the scheduler, and so shrinks that limit anyway.
      */
-    public Optional<Drained> prepare(Sighting running, Target target, Set<String> batch) {
+    public Optional<Drained> prepare(Sighting running, Target target, Set<String> batch, Span span) {
+        boolean shrinksAnyway = span == Span.UNTIL_STOP
+                && running.survey()
+                        .config()
+                        .ifSeen()
+                        .map(NodeManagerConfig::recovery)
+                        .filter(recovery -> !(recovery.enabled() && recovery.supervised()))
+                        .isPresent();
         String id = running.info().orElseThrow().id();
         List<Node> open = cluster.entries(Duration.ZERO).map(CurrentNodes::of).ifSeen().orElse(List.of()).stream()
                 .filter(node -> node.state().isSchedulable() && !node.isDrained())
@@ -35,8 +50,7 @@ public record Drain(LiveCluster cluster, Host host) {
                 .filter(node -> node.id().equals(id))
                 .filter(own -> open.stream()
                         .anyMatch(other -> !batch.contains(other.host())
-                                && other.capacity().memoryMb() >= own.capacity().memoryMb()
-                                && other.capacity().cores() >= own.capacity().cores()))
+                                && (shrinksAnyway || isAsLarge(other.capacity(), own.capacity()))))
                 .findFirst()
                 .flatMap(own -> running.allSettings()
                         .ifSeen()
@@ -45,6 +59,10 @@ public record Drain(LiveCluster cluster, Host host) {
                                 id,
                                 own.capacity(),
                                 !size(loaded).equals(size(target.config().settings())))));
+    }
+
+    private static boolean isAsLarge(Resources one, Resources other) {
+        return one.memoryMb() >= other.memoryMb() && one.cores() >= other.cores();
     }
 
     /** Such as GPUs. */

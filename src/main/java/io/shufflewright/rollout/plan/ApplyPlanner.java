@@ -109,8 +109,8 @@ public final class ApplyPlanner {
                                 Optional.ofNullable(clients.get(remote.host()))));
         boolean locks =
                 unfinished.isPresent() || hosts.stream().anyMatch(host -> host.isPending() || host.hasStaleJournal());
-        List<Host> keepers = census.keepers();
-        hosts.forEach(host -> FileRules.check(host, locks && keepers.contains(host.host()), findings));
+        List<Host> keepers = locks ? Keepers.choose(census, findings) : List.of();
+        FileRules.check(hosts, keepers, findings);
         Optional<ShuffleService> service = anyNode.map(renderer::serviceOf);
         service.ifPresent(this::checkStrangers);
         Optional<String> continued =
@@ -178,7 +178,7 @@ public final class ApplyPlanner {
         if (planner.daemon() instanceof Running running) {
             reason = staleness(visit, planner, running, rendered.get().before().settings(), target);
             journal = reason.isEmpty() ? journal.proven() : journal;
-        } else if (census.roster().isPresent() && journal.restart().underWay()) {
+        } else if (census.roster().isPresent() && !site.choices().bootstrap() && planner.isOwedAStart()) {
             reason = Optional.of("an interrupted run stopped it");
         } else {
             reason = census.roster().filter(any -> site.choices().bootstrap()).map(any -> "the cluster is new");

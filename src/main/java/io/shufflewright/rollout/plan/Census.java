@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,17 +34,20 @@ import java.util.Set;
  * @param roster absent without a ResourceManager
  */
 record Census(Selection selection, List<Visit> visits, List<Absence> absent, Optional<Roster> roster) {
-    private static final int KEEPERS = 3;
-    private static final Set<Obstacle> DOWN =
-            Set.of(Obstacle.UNKNOWN_HOST, Obstacle.REFUSED, Obstacle.UNREACHABLE, Obstacle.TIMED_OUT);
 
     static Census take(Site site, Optional<ShuffleJar> jar, Findings findings) {
         Selection selection = Selection.of(site.cluster(), site.choices());
         Pending<Roster> pending = Pending.start(site.live()::roster);
         List<Observation<Visit>> seen = visit(site, selection.visited(), jar, findings);
-        Observation<Roster> roster = pending.await(Deadline.after(Duration.ofMinutes(1)));
+        Observation<Roster> first = pending.await(Deadline.after(Duration.ofMinutes(1)));
+        // Wave after wave of logins can leave this machine no time to read the reply.
+        boolean crowdedOut = seen.size() > site.cluster().ssh().parallel()
+                && first.ifUnseen()
+                        .filter(why -> why.obstacle() == Obstacle.TIMED_OUT)
+                        .isPresent();
+        Observation<Roster> roster = crowdedOut ? site.live().roster() : first;
         roster.ifUnseen()
-                .filter(why -> !site.choices().bootstrap() || !DOWN.contains(why.obstacle()))
+                .filter(why -> !site.choices().bootstrap() || !why.obstacle().isOutOfReach())
                 .ifPresent(why -> findings.add(RESOURCEMANAGER_REACHABLE.critical(
                         "ResourceManager",
                         "It cannot be asked what runs where, because " + why.reason() + ".",
@@ -62,7 +66,7 @@ record Census(Selection selection, List<Visit> visits, List<Absence> absent, Opt
                 absent.add(new Absence(
                         host.name(), reason, selection.namedClients().contains(host)));
                 findings.add(
-                        DOWN.contains(why.obstacle())
+                        why.obstacle().isOutOfReach()
                                         && scheduledOn
                                                 .filter(hosts -> !hosts.contains(host))
                                                 .isPresent()
@@ -105,7 +109,7 @@ record Census(Selection selection, List<Visit> visits, List<Absence> absent, Opt
     }
 
     static List<Observation<Visit>> visit(Site site, List<Host> hosts, Optional<ShuffleJar> jar, Findings findings) {
-        Set<Host> nodes = Set.copyOf(site.cluster().requireNodes());
+        Set<Host> nodes = new HashSet<>(site.cluster().requireNodes());
         List<String> classpath =
                 ClasspathEntry.split(site.cluster().render().shuffle().classpath());
         YarnSites parser = new YarnSites();
@@ -120,9 +124,6 @@ record Census(Selection selection, List<Visit> visits, List<Absence> absent, Opt
                                     host.name(),
                                     "Another run is writing to this host or restarting its NodeManager.",
                                     "Wait for that to end, which it does even if its run was killed."));
-                        }
-                        if (facts.journal().unreadable()) {
-                            findings.add(FileRules.unreadable(host.name(), facts.journal()));
                         }
                         return Visit.of(remote, isNode, facts, parser, findings);
                     });
@@ -145,17 +146,5 @@ record Census(Selection selection, List<Visit> visits, List<Absence> absent, Opt
                 .flatMap(visit -> visit.journal().edits().stream())
                 .map(Edit::run)
                 .max(Comparator.naturalOrder());
-    }
-
-    /**
-     * The first by name, so that two runs meet at a lock even if one leaves a host or two out. Where nothing can
-     * restart one is enough, since each host's journal keeps writers apart by itself.
-     */
-    List<Host> keepers() {
-        return visits.stream()
-                .map(Visit::host)
-                .sorted(Comparator.comparing(Host::name))
-                .limit(roster.isPresent() ? KEEPERS : 1)
-                .toList();
     }
 }

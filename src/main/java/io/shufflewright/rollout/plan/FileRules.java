@@ -7,11 +7,15 @@ import static io.shufflewright.check.PreflightCheck.FILE_WRITABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shufflewright.check.Finding;
+import io.shufflewright.inventory.Host;
 import io.shufflewright.rollout.host.Content;
 import io.shufflewright.rollout.host.FileFacts;
 import io.shufflewright.rollout.host.Folder;
 import io.shufflewright.rollout.journal.Role;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,7 +40,13 @@ final class FileRules {
                 "Set path." + (role == Role.YARN_SITE ? "yarn-site" : "spark-defaults") + " in the cluster file.");
     }
 
-    static void check(HostPlan plan, boolean keepsLease, Findings findings) {
+    static void check(List<HostPlan> hosts, List<Host> keepers, Findings findings) {
+        // Not the list's own contains: linking Host's equals would slow every run.
+        Set<Host> keeping = new HashSet<>(keepers);
+        hosts.forEach(plan -> check(plan, keeping.contains(plan.host()), findings));
+    }
+
+    private static void check(HostPlan plan, boolean keepsLease, Findings findings) {
         Visit visit = plan.visit();
         long backups = 0;
         for (FileChange change : plan.files()) {

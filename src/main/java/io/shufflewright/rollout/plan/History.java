@@ -4,6 +4,7 @@ import io.shufflewright.check.Finding;
 import io.shufflewright.check.PreflightCheck;
 import io.shufflewright.inventory.Host;
 import io.shufflewright.observe.Observation;
+import io.shufflewright.rollout.host.Inspector;
 import io.shufflewright.rollout.journal.Edit;
 import io.shufflewright.rollout.journal.Role;
 import java.util.Comparator;
@@ -27,7 +28,13 @@ public record History(List<Run> runs, List<Finding> findings) {
     public static History read(Site site) {
         Findings findings = new Findings();
         List<Host> hosts = Selection.of(site.cluster(), site.choices()).visited();
-        List<Observation<Visit>> seen = Census.visit(site, hosts, Optional.empty(), findings);
+        // None is looked at as a node: a file that does not parse is no reason to fail a list of runs.
+        List<Observation<Visit>> seen = site.fleet()
+                .onEach(
+                        hosts,
+                        remote -> new Inspector(remote)
+                                .facts(Optional.empty(), List.of())
+                                .map(facts -> Visit.of(remote, false, facts, new YarnSites(), findings)));
         for (int i = 0; i < hosts.size(); i++) {
             String name = hosts.get(i).name();
             seen.get(i)

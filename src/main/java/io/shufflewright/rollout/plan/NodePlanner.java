@@ -6,6 +6,7 @@ import static io.shufflewright.check.PreflightCheck.NO_NODEMANAGER_RUNS;
 import static io.shufflewright.check.PreflightCheck.SERVICE_OUTAGE;
 
 import io.shufflewright.check.Finding;
+import io.shufflewright.check.PreflightCheck;
 import io.shufflewright.check.Status;
 import io.shufflewright.config.NodeManagerConfig;
 import io.shufflewright.config.Recovery;
@@ -48,12 +49,14 @@ final class NodePlanner {
     private final Findings findings;
     private final RecoveryRules recovery;
     private final Daemon daemon;
+    private final List<Node> entries;
     private Processes processes;
 
     /** @param entries the ResourceManager's, for this host */
     NodePlanner(Site site, Visit visit, List<Node> entries, Target target, Findings findings) {
         this.site = site;
         this.visit = visit;
+        this.entries = entries;
         this.target = target;
         this.findings = findings;
         recovery = new RecoveryRules(site.cluster(), visit, target.config());
@@ -92,6 +95,29 @@ final class NodePlanner {
                                 running.startedAt(), visit.facts().yarnSite().hash()));
     }
 
+    /** Whether a stopped NodeManager is so by a run's doing. Where that cannot be shown it stays stopped. */
+    boolean isOwedAStart() {
+        if (!visit.journal().restart().underWay()) {
+            return false;
+        }
+        // Both times are by the node's own clock.
+        boolean owed = inspector()
+                .stoppedAt()
+                .filter(stop -> !entries.isEmpty()
+                        && entries.stream()
+                                .allMatch(entry -> entry.lastHealthUpdate() < stop
+                                        && entry.state() != NodeState.DECOMMISSIONING
+                                        && entry.state() != NodeState.DECOMMISSIONED))
+                .isPresent();
+        if (!owed) {
+            findings.add(PreflightCheck.RESTART_OWED.warning(
+                    visit.name(),
+                    "An earlier run did not finish restarting this NodeManager. It stays stopped, because someone else may have stopped it since.",
+                    "If it is meant to run, start it by hand and run this again."));
+        }
+        return owed;
+    }
+
     /** @param resuming the NodeManager may run because an unfinished bootstrap has started it */
     boolean isClear(boolean resuming) {
         boolean runs = !(daemon instanceof Daemon.Stopped);
@@ -100,6 +126,11 @@ final class NodePlanner {
                     visit.name(),
                     "A NodeManager runs here, or something holds its web port, and --bootstrap is for a cluster on which none does.",
                     "Leave --bootstrap out, with the ResourceManager up."));
+            return false;
+        }
+        Optional<Finding> moved = rules().movedPort();
+        if (moved.isPresent()) {
+            findings.add(moved.get());
             return false;
         }
         Optional<String> obstacle = daemon instanceof Daemon.Hidden hidden
@@ -133,7 +164,7 @@ final class NodePlanner {
         if (yarnSite.isEmpty() && !restartsNow) {
             return new NodePlan(daemon, target, yarnSite, push, Optional.empty(), Optional.empty(), "");
         }
-        RestartRules rules = new RestartRules(visit.name(), site.cluster().restart(), processes, daemon);
+        RestartRules rules = rules();
         Optional<JavaRuntime> runtime = daemon.ifRunning()
                 .flatMap(running ->
                         required("The NodeManager's JMX", running.sighting().runtime()));
@@ -239,6 +270,10 @@ final class NodePlanner {
     <T> Optional<T> required(String what, Observation<T> observation) {
         observation.ifUnseen().ifPresent(why -> unobservable(what + " cannot be read, because " + why.reason() + "."));
         return observation.ifSeen();
+    }
+
+    private RestartRules rules() {
+        return new RestartRules(visit.name(), site.cluster().restart(), processes, daemon);
     }
 
     private Inspector inspector() {

@@ -129,20 +129,33 @@ record RestartRules(String host, RestartSettings settings, Processes processes, 
 
     /** {@code spark-shuffle-site.xml} wins over {@code yarn-site.xml}, and the clients must get what is really used. */
     Optional<Finding> overlay(Target target) {
+        if (!(daemon instanceof Daemon.Running running) || !target.cutsOff(running.sighting())) {
+            return Optional.empty();
+        }
+        return running.sighting()
+                .workingService()
+                .filter(real -> !real.looksTheSameToClients(running.config().describe(real.name())))
+                .map(real -> SERVICE_OVERLAY.critical(
+                        host,
+                        "The service uses port " + real.port().orElse(0) + " with authentication "
+                                + (real.authenticate() ? "on" : "off")
+                                + ", which is not what yarn-site.xml says: a spark-shuffle-site.xml overrides it.",
+                        "Give shuffle.port and yarn-site.spark.authenticate those values in the cluster file."));
+    }
+
+    /** From outside, a port that was moved looks like a firewall. The host's own list of ports tells them apart. */
+    Optional<Finding> movedPort() {
+        Set<Integer> open = processes.listeningPorts();
         return daemon.ifRunning()
-                .flatMap(
-                        running -> running.sighting()
-                                .workingService()
-                                .filter(real -> !real.looksTheSameToClients(
-                                                running.config().describe(real.name()))
-                                        && target.cutsOff(running.sighting()))
-                                .map(
-                                        real -> SERVICE_OVERLAY.critical(
-                                                host,
-                                                "The service uses port "
-                                                        + real.port().orElse(0) + " with authentication "
-                                                        + (real.authenticate() ? "on" : "off")
-                                                        + ", which is not what yarn-site.xml says: a spark-shuffle-site.xml overrides it.",
-                                                "Give shuffle.port and yarn-site.spark.authenticate those values in the cluster file.")));
+                .map(Daemon.Running::sighting)
+                .filter(seen -> seen.survey().isClosedFromHere()
+                        && open.contains(seen.web().port()))
+                .flatMap(seen -> seen.survey().port())
+                .filter(probed -> !open.contains(probed.number()))
+                .map(probed -> SERVICE_OVERLAY.critical(
+                        host,
+                        "The service has started, but not on port " + probed.number()
+                                + ". A spark-shuffle-site.xml on the NodeManager's class path may give it another.",
+                        "Set shuffle.port to the port in that file."));
     }
 }

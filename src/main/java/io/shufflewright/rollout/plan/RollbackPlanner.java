@@ -3,7 +3,6 @@ package io.shufflewright.rollout.plan;
 import static io.shufflewright.check.PreflightCheck.FILE_MERGE;
 import static io.shufflewright.check.PreflightCheck.RUN_UNDOABLE;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.shufflewright.config.NodeManagerConfig;
 import io.shufflewright.config.ShuffleService;
@@ -58,11 +57,13 @@ public final class RollbackPlanner {
                                 remote,
                                 requireNonNull(visits.get(remote.host())),
                                 entries.getOrDefault(remote.host(), List.of())));
-        List<Host> keepers = census.keepers();
         boolean pending = hosts.stream().anyMatch(HostPlan::isPending);
-        hosts.forEach(host -> FileRules.check(host, pending && keepers.contains(host.host()), findings));
+        List<Host> keepers = pending || hosts.stream().anyMatch(HostPlan::hasStaleJournal)
+                ? Keepers.choose(census, findings)
+                : List.of();
+        FileRules.check(hosts, keepers, findings);
         checkHistory(pending);
-        checkAbsentClients(hosts);
+        new AbsentClients(site, census, run).check(hosts, findings);
         Map<String, List<String>> notes = new HashMap<>();
         if (!pending) {
             liveRuns()
@@ -83,28 +84,6 @@ public final class RollbackPlanner {
                 Optional.empty(),
                 findings.without(site.cluster().disabledChecks()),
                 notes);
-    }
-
-    private void checkAbsentClients(List<HostPlan> hosts) {
-        Set<String> named =
-                census.selection().namedClients().stream().map(Host::name).collect(toSet());
-        boolean cutsOff = hosts.stream()
-                .flatMap(host -> host.node().stream())
-                .anyMatch(node -> node.daemon()
-                        .ifRunning()
-                        .filter(running -> node.target().cutsOff(running.sighting()))
-                        .isPresent());
-        String message =
-                "If the run set it up as a client, it goes on asking for a service that the rollback takes away.";
-        for (Absence host : census.absent()) {
-            if (host.missed()) {
-                findings.add(
-                        RUN_UNDOABLE.critical(host.name(), message, "Bring it back, or leave it out with --exclude."));
-            } else if (cutsOff && (named.isEmpty() || named.contains(host.name()))) {
-                findings.add(RUN_UNDOABLE.warning(
-                        host.name(), message, "Restore its spark-defaults.conf before jobs are submitted from it."));
-            }
-        }
     }
 
     private Stream<String> liveRuns() {
@@ -172,10 +151,12 @@ public final class RollbackPlanner {
     public static Target targetOf(Site site, RemoteHost remote, Content original) {
         NodeManagerConfig config =
                 new NodeManagerConfig(YarnSites.parseOn(remote, original).settings());
-        Optional<ShuffleService> service = config.shuffleService(
-                        site.cluster().render().shuffle().name())
+        return new Target(original.hash(), config, serviceOf(site, config), Set.of());
+    }
+
+    static Optional<ShuffleService> serviceOf(Site site, NodeManagerConfig config) {
+        return config.shuffleService(site.cluster().render().shuffle().name())
                 .or(() -> config.shuffleService(Optional.empty()));
-        return new Target(original.hash(), config, service, Set.of());
     }
 
     private Optional<NodePlan> planNode(Visit visit, List<Node> entries, Target target, Optional<FileChange> change) {
@@ -191,9 +172,7 @@ public final class RollbackPlanner {
                                 .noneMatch(edit -> edit.phase() == Edit.Phase.WRITTEN
                                         && edit.before().equals(loaded)))
                         .isPresent()
-                : visit.journal().restart().underWay()
-                        && census.roster().isPresent()
-                        && !site.choices().bootstrap();
+                : census.roster().isPresent() && !site.choices().bootstrap() && planner.isOwedAStart();
         return Optional.of(planner.plan(
                 change,
                 Optional.empty(),
@@ -219,16 +198,22 @@ public final class RollbackPlanner {
                                         : "What the run replaced is in "
                                                 + StateFolder.backup(
                                                         visit.host().paths(), edit.backup()) + ".")
-                                + " Take the edit back, or see to this host by hand and use --exclude.");
+                                + " Take the edit back, or " + byHand(role));
             }
             Observation<Optional<Content>> original = new Inspector(remote).original(edit);
             return original instanceof Unseen<?> why
                     ? refuse(
                             visit,
                             file.path() + " cannot be restored, because " + why.reason() + ".",
-                            "See to this host by hand, and use --exclude.")
+                            "Put the backup back, or " + byHand(role))
                     : original.ifSeen().map(content -> FileChange.back(role, file.path(), file.content(), content));
         });
+    }
+
+    private static String byHand(Role role) {
+        return role == Role.YARN_SITE
+                ? "see to this host by hand and use --exclude."
+                : "restore the file by hand and use --exclude, with only the other clients named in clients.";
     }
 
     private Optional<FileChange> refuse(Visit visit, String message, String fix) {

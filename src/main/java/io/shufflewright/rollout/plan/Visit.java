@@ -29,6 +29,9 @@ public record Visit(Host host, boolean isNode, HostFacts facts, Journal journal,
 
     static Visit of(RemoteHost remote, boolean isNode, HostFacts facts, YarnSites parser, Findings findings) {
         Host host = remote.host();
+        if (facts.journal().unreadable()) {
+            findings.add(FileRules.unreadable(host.name(), facts.journal()));
+        }
         Journal journal = findings.attempt(
                         PreflightCheck.HOST_JOURNAL,
                         host.name(),

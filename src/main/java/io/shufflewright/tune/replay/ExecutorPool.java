@@ -4,8 +4,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -25,6 +27,10 @@ final class ExecutorPool {
     private final List<SimulatedExecutor> started = new ArrayList<>();
     private final Set<SimulatedExecutor> live = new LinkedHashSet<>();
     private final List<SimulatedExecutor> withFreeSlots = new ArrayList<>();
+
+    /** By RDD, the executors that may have cached it. */
+    private final Map<Integer, List<SimulatedExecutor>> holders = new HashMap<>();
+
     private final SplittableRandom random = new SplittableRandom(1);
     private int unofferedThisRound;
     private int peak;
@@ -112,12 +118,17 @@ final class ExecutorPool {
         }
     }
 
+    void noteHolder(int rdd, SimulatedExecutor executor) {
+        holders.computeIfAbsent(rdd, id -> new ArrayList<>()).add(executor);
+    }
+
     void unpersist(int rdd) {
-        for (SimulatedExecutor executor : live) {
+        for (SimulatedExecutor executor : holders.getOrDefault(rdd, List.of())) {
             if (executor.cached.remove(rdd) != null) {
                 deadlines.watch(executor);
             }
         }
+        holders.remove(rdd);
     }
 
     long earliestDeadline() {

@@ -161,7 +161,11 @@ public final class Replay {
             }
             long duration = stage.durations().millis(first.launched++);
             if (!stage.cached().isEmpty()) {
+                int held = executor.cached.size();
                 duration += cache.runTask(stage.cached(), executor.cached, duration);
+                if (executor.cached.size() > held) {
+                    stage.cached().forEach(rdd -> pool.noteHolder(rdd.id(), executor));
+                }
             }
             executor.holdsShuffle |= stage.writesShuffle();
             running.add(Math.max(now, executor.warmAt) + Math.max(0, duration), first.index, executor.id);

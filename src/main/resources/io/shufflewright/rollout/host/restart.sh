@@ -27,7 +27,13 @@ run() {
     esac
 }
 
+# A later run starts a stopped NodeManager only if the ResourceManager has heard from none here since this time.
+note_stop() {
+    now=$(date +%s%3N) && echo "$now" >"$state/stopped"
+}
+
 restart() {
+    note_stop
     if [ -n "$stop" ]; then
         run "$stop"
         stopped=$?
@@ -35,11 +41,15 @@ restart() {
         [ "$stopped" -eq 0 ] || [ -n "$start" ] || return 1
         # A second NodeManager beside the first would wipe its folders before it failed.
         while [ -n "$nm_pid" ] && birth_of "$nm_pid"; do
-            [ "$stopped" -eq 0 ] || return 1
+            if [ "$stopped" -ne 0 ]; then
+                rm -f -- "$state/stopped"
+                return 1
+            fi
             read_uptime
             [ "$uptime" -le "$ends" ] || return "$TIMED_OUT"
             sleep 0.1
         done
+        note_stop
     fi
     [ -z "$start" ] || run "$start"
 }

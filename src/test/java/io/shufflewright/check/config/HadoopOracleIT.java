@@ -1,7 +1,11 @@
 package io.shufflewright.check.config;
 
+import io.shufflewright.check.Check;
 import io.shufflewright.check.ConfigCheck;
+import io.shufflewright.check.Finding;
 import io.shufflewright.check.Status;
+import io.shufflewright.config.HadoopXml;
+import io.shufflewright.config.Settings;
 import io.shufflewright.config.ShuffleService;
 import io.shufflewright.config.Xml;
 import io.shufflewright.lab.Artifacts;
@@ -23,6 +27,7 @@ class HadoopOracleIT {
     private static final String CLASS_KEY = LIST + ".spark_shuffle.class=";
     private static final String CLASS = CLASS_KEY + ShuffleService.CLASS_NAME;
     private static final String RECOVERY = "yarn.nodemanager.recovery.enabled=true";
+    private static final String SIX_CORES = "yarn.scheduler.maximum-allocation-vcores=6";
     private static final String RUNS_BOTH = "accepted [mapreduce_shuffle, spark_shuffle]";
 
     /** {@code critical} is empty for a file that lint lets through; {@code answer} is part of what Hadoop says. */
@@ -44,7 +49,20 @@ class HadoopOracleIT {
                 fixedAddress(),
                 "spark.shuffle.service.db.backend=leveldb",
                 "yarn.nodemanager.resource.memory-mb= 0x800 ");
-        passes("accepted [mapreduce_shuffle]", LIST + "=mapreduce_shuffle", CLASS, "spark.shuffle.service.port=none");
+        passes(RUNS_BOTH, BOTH, CLASS, SIX_CORES, HadoopOracle.CORES + "=6");
+        fails(
+                ConfigCheck.EXECUTOR_FIT,
+                "greater than maximum allowed",
+                BOTH,
+                CLASS,
+                SIX_CORES,
+                HadoopOracle.CORES + "=7");
+        fails(
+                ConfigCheck.CLIENT_SERVICE_NAME,
+                "accepted [mapreduce_shuffle]",
+                LIST + "=mapreduce_shuffle",
+                CLASS,
+                "spark.shuffle.service.port=none");
         passes("accepted []", LIST + "=not legal", LIST + ".manifest.enabled=true");
         fails(ConfigCheck.AUX_SERVICE_NAMES, "is invalid", LIST + "=mapreduce_shuffle, spark_shuffle", CLASS);
         fails(ConfigCheck.AUX_SERVICE_NAMES, "is invalid", LIST + "=spark-shuffle", CLASS.replace("k_s", "k-s"));
@@ -83,14 +101,32 @@ class HadoopOracleIT {
         for (Case one : cases) {
             String own = one.text().substring(one.text().indexOf("<!--"));
             each.assertThat(answers.get(one.text())).as(own).contains(one.answer());
-            each.assertThat(new ConfigChecks(Optional.empty())
-                            .node(Xml.parse(one.text())).stream()
-                                    .filter(finding -> finding.status() == Status.CRITICAL)
-                                    .map(finding -> (ConfigCheck) finding.check()))
-                    .as(own)
-                    .isEqualTo(one.critical());
+            each.assertThat(criticals(Xml.parse(one.text()))).as(own).isEqualTo(one.critical());
         }
         each.assertAll();
+    }
+
+    /** Those of the node or, if it has none, those of a client that asks it for spark_shuffle. */
+    private static List<Check> criticals(HadoopXml node) {
+        ConfigChecks checks = new ConfigChecks(Optional.empty());
+        Settings client = Settings.spark(
+                "client",
+                Map.of(
+                        "spark.shuffle.service.enabled",
+                        "true",
+                        "spark.authenticate",
+                        "true",
+                        "spark.executor.cores",
+                        node.settings().value(HadoopOracle.CORES).orElse("1")));
+        List<Check> own = criticals(checks.node(node));
+        return own.isEmpty() ? criticals(checks.clientAgainstNode(client, node.settings())) : own;
+    }
+
+    private static List<Check> criticals(List<Finding> findings) {
+        return findings.stream()
+                .filter(finding -> finding.status() == Status.CRITICAL)
+                .map(Finding::check)
+                .toList();
     }
 
     private void passes(String answer, String... entries) {

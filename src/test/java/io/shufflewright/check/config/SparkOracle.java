@@ -1,5 +1,8 @@
 package io.shufflewright.check.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -8,12 +11,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationResponse;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.api.ApplicationInitializationContext;
+import org.apache.hadoop.yarn.server.api.AuxiliaryService;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.SparkEnv$;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.deploy.SparkSubmit;
@@ -25,6 +33,7 @@ import org.apache.spark.scheduler.cluster.CoarseGrainedSchedulerBackend;
 import org.apache.spark.scheduler.cluster.SchedulerBackendUtils;
 import org.apache.spark.streaming.Durations;
 import org.apache.spark.streaming.api.java.JavaStreamingContext;
+import scala.Option;
 
 /**
  * Runs on a real Spark's classpath. Takes each properties file through Spark's launcher, spark-submit, the YARN
@@ -36,6 +45,9 @@ public final class SparkOracle {
 
     /** A file with this key also starts a DStream job. */
     static final String STREAM = "spark.oracle.stream";
+
+    /** A file with this key also starts the shuffle service on that port, with authentication, and then an executor. */
+    static final String SERVICE_PORT = "spark.oracle.servicePort";
 
     private SparkOracle() {}
 
@@ -55,7 +67,7 @@ public final class SparkOracle {
     public static final class Driver {
         private Driver() {}
 
-        public static void main(String[] arguments) throws ReflectiveOperationException {
+        public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
             SparkConf conf = new SparkConf();
             if (!conf.get("spark.master").equals(MASTER)) {
                 throw new AssertionError("Only the placeholder master is run");
@@ -67,6 +79,9 @@ public final class SparkOracle {
             try {
                 if (conf.contains(STREAM)) {
                     startStream(context);
+                }
+                if (conf.contains(SERVICE_PORT)) {
+                    registerExecutor(context.getConf());
                 }
             } finally {
                 context.stop();
@@ -105,6 +120,30 @@ public final class SparkOracle {
         streaming.queueStream(new ArrayDeque<JavaRDD<String>>()).print();
         streaming.start();
         streaming.stop(false, false);
+    }
+
+    /** What a NodeManager does for an application's first container, and then what the executor in it does first. */
+    private static void registerExecutor(SparkConf conf) throws IOException, ReflectiveOperationException {
+        Configuration node = new Configuration(false);
+        node.set("spark.shuffle.service.port", conf.get(SERVICE_PORT));
+        // The service listens on every address.
+        node.setBoolean("spark.authenticate", true);
+        node.setBoolean("spark.yarn.shuffle.stopOnFailure", true);
+        ApplicationId id = ApplicationId.newInstance(1, 1);
+        SparkEnv driver = SparkEnv.get();
+        try (AuxiliaryService service =
+                (AuxiliaryService) construct("org.apache.spark.network.yarn.YarnShuffleService")) {
+            service.init(node);
+            service.initializeApplication(new ApplicationInitializationContext(
+                    "user", id, UTF_8.encode(conf.get("spark.authenticate.secret"))));
+            SparkEnv executor = SparkEnv$.MODULE$.createExecutorEnv(conf, "1", "127.0.0.1", 1, Option.empty(), false);
+            try {
+                executor.blockManager().initialize(id.toString());
+            } finally {
+                executor.stop();
+                SparkEnv.set(driver);
+            }
+        }
     }
 
     /** What the YARN client does between getting an application id and submitting. */

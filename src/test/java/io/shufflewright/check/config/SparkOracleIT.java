@@ -5,11 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.shufflewright.check.ConfigCheck;
 import io.shufflewright.check.Finding;
 import io.shufflewright.check.Status;
+import io.shufflewright.config.ShuffleService;
 import io.shufflewright.config.SparkKey;
 import io.shufflewright.config.SparkProperties;
 import io.shufflewright.config.SparkSyntax;
 import io.shufflewright.config.SparkVersion;
+import io.shufflewright.config.Xml;
+import io.shufflewright.config.YarnKeys;
 import io.shufflewright.lab.Artifacts;
+import io.shufflewright.lab.FreePorts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,9 +74,21 @@ class SparkOracleIT {
 
     private static final String STREAMING = SparkOracle.STREAM + " true;spark.streaming.dynamicAllocation.enabled true";
 
-    /** These need the YARN and streaming modules, which only the 3.5 classpath has. */
+    private static final int PORT = FreePorts.next();
+    private static final String AGREEING = SparkOracle.SERVICE_PORT + " " + PORT + ";spark.shuffle.service.port " + PORT
+            + ";spark.authenticate true;spark.authenticate.secret shared;spark.shuffle.registration.maxAttempts 1";
+
+    /** These need the YARN and streaming modules and the shuffle service, which only the 3.5 classpath has. */
     private static final List<Fault> MODULE_FAULTS = List.of(
             new Fault(ConfigCheck.STREAMING_ALLOCATION, STREAMING, "cannot be enabled for both"),
+            new Fault(
+                    ConfigCheck.CLIENT_SERVICE_PORT,
+                    AGREEING + ";spark.shuffle.service.port " + FreePorts.next(),
+                    "Connection refused"),
+            new Fault(
+                    ConfigCheck.CLIENT_AUTHENTICATION,
+                    AGREEING + ";spark.authenticate false",
+                    "Unable to register with external shuffle server"),
             new Fault(
                     ConfigCheck.JAVA_OPTIONS,
                     "spark.yarn.am.extraJavaOptions -Dspark.shuffle.service.enabled=true",
@@ -127,7 +143,7 @@ class SparkOracleIT {
             }
         }
         List<String> fixes = new ArrayList<>(FIXES);
-        fixes.addAll(hasModules ? List.of(STREAMING + ";da.enabled false") : List.of());
+        fixes.addAll(hasModules ? List.of(STREAMING + ";da.enabled false", AGREEING) : List.of());
         fixes.add(String.join(";", tolerated));
         List<String> texts =
                 new ArrayList<>(fixes.stream().map(SparkOracleIT::file).toList());
@@ -159,7 +175,8 @@ class SparkOracleIT {
                 services.resolve("org.apache.spark.scheduler.ExternalClusterManager"),
                 SparkOracle.class.getName() + "$EmptyCluster");
         Files.writeString(folder.resolve("log4j2.properties"), "rootLogger.level = off\n");
-        String classpath = jars + "/*" + (hasModules ? ":" + Oracle.locationOf(Durations.class) : "");
+        String classpath = jars + "/*"
+                + (hasModules ? ":" + Oracle.locationOf(Durations.class) + ":" + Artifacts.shuffleJar() : "");
         return Oracle.ask(SparkOracle.class, classpath, folder, List.of("-Doracle.yarn=" + hasModules), texts);
     }
 
@@ -184,6 +201,16 @@ class SparkOracleIT {
         List<Finding> findings = new ArrayList<>(checks.client(file));
         findings.addAll(checks.executorFit(
                 file.settings(), new ContainerLimits(Optional.of(8192L), Optional.of(4L), Optional.empty())));
+        file.settings()
+                .value(SparkOracle.SERVICE_PORT)
+                .ifPresent(port -> findings.addAll(checks.agreement(
+                        file.settings(),
+                        Xml.file(
+                                        YarnKeys.AUX_SERVICES + "=spark_shuffle",
+                                        YarnKeys.classOf("spark_shuffle") + "=" + ShuffleService.CLASS_NAME,
+                                        "spark.shuffle.service.port=" + port,
+                                        "spark.authenticate=true")
+                                .settings())));
         return findings.stream()
                 .filter(finding -> finding.status() == Status.CRITICAL)
                 .map(finding -> finding.check().id())

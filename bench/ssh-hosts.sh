@@ -11,8 +11,10 @@ start_sshd() {
   { cat /etc/passwd && echo "bench:*:54321:54321::$work/home:/bin/sh"; } >"$work/passwd"
   mount --bind "$work/passwd" /etc/passwd
   mkdir -p /run/sshd
-  /usr/sbin/sshd -f /dev/null -p 2222 -h "$work/host-key" -o "AuthorizedKeysFile=$work/key.pub" -o StrictModes=no \
-    -o MaxStartups=1000 -o PidFile=none -o Subsystem='sftp internal-sftp'
+  # Real hosts do not see the controller's processes either.
+  unshare --pid --mount-proc --kill-child /usr/sbin/sshd -D -f /dev/null -p 2222 -h "$work/host-key" -o StrictModes=no \
+    -o "AuthorizedKeysFile=$work/key.pub" -o MaxStartups=1000 -o PidFile=none -o Subsystem='sftp internal-sftp' &
+  until ssh-keyscan -p 2222 127.0.0.1 >/dev/null 2>&1; do sleep 0.1; done
   java -cp "$root/target/test-classes" io.shufflewright.bench.DelayRelay 2223 2222 20 &
   until ssh-keyscan -p 2223 127.0.0.1 >/dev/null 2>&1; do sleep 0.1; done
 }

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import jdk.net.ExtendedSocketOptions;
 
 /** Adds a round trip to loopback connections, for kernels without netem: LISTEN_PORT TARGET_PORT ROUND_TRIP_MS. */
 public final class DelayRelay {
@@ -50,7 +51,10 @@ public final class DelayRelay {
 
     private static int readOrZero(Socket from, byte[] buffer) {
         try {
-            return Math.max(0, from.getInputStream().read(buffer));
+            int length = from.getInputStream().read(buffer);
+            // A link has no delayed acknowledgements of its own to add.
+            from.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
+            return Math.max(0, length);
         } catch (IOException closed) {
             return 0;
         }

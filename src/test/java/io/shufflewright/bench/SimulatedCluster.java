@@ -18,6 +18,7 @@ public final class SimulatedCluster {
         LocalLab lab = LocalLab.with(Setup.BARE.with("yarn.nodemanager.address", "localhost:45454"));
         try (SimulatedNodes nodes = new SimulatedNodes(lab);
                 Scanner sizes = new Scanner(System.in, UTF_8)) {
+            nodes.shareOneListener();
             while (sizes.hasNextInt()) {
                 nodes.growTo(sizes.nextInt());
                 System.out.println(

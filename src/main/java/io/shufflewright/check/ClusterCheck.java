@@ -21,6 +21,7 @@ public enum ClusterCheck implements Check {
     NEXT_RESTART,
     JAR_DRIFT,
     CLIENT_SETTINGS,
+    CLIENT_PORT_OWNER,
     CLIENT_FETCH_PROTOCOL,
     QUEUE_CEILING,
     RM_LOAD,

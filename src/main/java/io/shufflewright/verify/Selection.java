@@ -117,7 +117,7 @@ public final class Selection {
             case HOST_ACCESS, NEXT_RESTART -> List.of(NODEMANAGER, HOST_ACCESS);
             case RESTART_PENDING, JAR_DRIFT ->
                 List.of(NODEMANAGER, SERVICE_LOADED, HOST_ACCESS, ClusterCheck.NEXT_RESTART);
-            case CLIENT_FETCH_PROTOCOL -> and(LAYERS, CLIENT_SETTINGS);
+            case CLIENT_PORT_OWNER, CLIENT_FETCH_PROTOCOL -> and(LAYERS, CLIENT_SETTINGS);
             case QUEUE_CEILING -> List.of(CLIENT_SETTINGS);
             case RM_LOAD,
                     RM_SCHEDULER_BUSY,

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Clusters and options under which a failure is easily missed, or a working cluster blamed. */
 class UnusualClustersTest {
+    private static final String FIRST_CLASSPATH = Setup.SERVICES + ".spark_shuffle.classpath";
     private static final String SECOND_CLASSPATH = Setup.SERVICES + ".spark3_shuffle.classpath";
 
     private final FakeCluster cluster = new FakeCluster();
@@ -67,11 +68,21 @@ class UnusualClustersTest {
     }
 
     @Test
-    void aSecondServiceWithOnlyJarsOnItsClasspathLostThePort() throws IOException {
+    void aSecondServiceWithTheSameJarsLostThePort() throws IOException {
         addSecondService();
-        node.settings().put(SECOND_CLASSPATH, "/opt/spark3/*");
+        node.settings().put(FIRST_CLASSPATH, "/opt/spark/*");
+        node.settings().put(SECOND_CLASSPATH, "/opt/spark/*");
 
         verifyClient().has(1, "WARNING service-conflict 127.0.0.1").says("service-conflict", "spark3_shuffle failed");
+    }
+
+    @Test
+    void aServiceWithAnotherJarIsNotSaidToHaveFailed() throws IOException {
+        addSecondService();
+        node.settings().put(SECOND_CLASSPATH, "/opt/vendor/spark3/*");
+
+        assertThat(verifyClient().isHealthy().statusesOf("service-conflict")).containsExactly("INFO");
+        verifyClient("spark.shuffle.service.name spark3_shuffle").has(3, "UNKNOWN service-conflict 127.0.0.1");
     }
 
     @Test

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shufflewright.lab.Await;
 import io.shufflewright.lab.Daemon;
+import io.shufflewright.lab.FreePorts;
+import io.shufflewright.lab.Layout;
 import io.shufflewright.lab.LocalLab;
 import io.shufflewright.lab.Setup;
 import io.shufflewright.observe.Deadline;
@@ -164,6 +166,34 @@ class VerifyIT {
 
     @Test
     @Order(7)
+    void aSecondServiceFromAnotherJarIsNotKnownToHaveStarted() throws IOException {
+        LocalLab lab = withSecondService(
+                Files.copy(installedJar(), folder.resolve("other.jar")).toString());
+
+        verifySecond(lab, lab.node().shufflePort())
+                .has(3, "UNKNOWN service-started localhost", "UNKNOWN client-port-owner defaults.conf");
+    }
+
+    @Test
+    @Order(8)
+    void oneServicesNameWithAnothersPortDoesNotPass() throws IOException {
+        int ownPort = FreePorts.next();
+        Files.writeString(folder.resolve("spark-shuffle-site.xml"), """
+                <configuration>
+                  <property><name>spark.shuffle.service.port</name><value>%d</value></property>
+                  <property><name>spark.yarn.shuffle.service.metrics.namespace</name><value>second</value></property>
+                </configuration>
+                """.formatted(ownPort));
+        LocalLab lab = withSecondService(installedJar() + ":" + folder);
+
+        verifySecond(lab, ownPort).isHealthy();
+        verifySecond(lab, lab.node().shufflePort())
+                .has(3, "UNKNOWN client-port-owner defaults.conf")
+                .says("client-port-owner", "may be the port of spark_shuffle");
+    }
+
+    @Test
+    @Order(9)
     void resizingANodeNeverCostsItsOtherResources() {
         LocalLab lab = LocalLab.with(
                 Setup.BARE.with("yarn.resource-types", "widget").with("yarn.nodemanager.resource-type.widget", 2));
@@ -197,6 +227,27 @@ class VerifyIT {
                 .lines()
                 .filter(line -> !line.contains(" INFO http.requests."))
                 .toList();
+    }
+
+    private static Path installedJar() {
+        return LocalLab.with(Setup.WITH_SERVICE).node().host().file(Layout.INSTALLED_JAR);
+    }
+
+    private static LocalLab withSecondService(String classpath) {
+        return LocalLab.with(Setup.WITH_SERVICE
+                .withService("spark3_shuffle")
+                .with(Setup.SERVICES + ".spark3_shuffle.classpath", classpath)
+                .with("spark.authenticate", true));
+    }
+
+    private Verdict verifySecond(LocalLab lab, int port) throws IOException {
+        Path defaults = Files.writeString(folder.resolve("defaults.conf"), """
+                spark.shuffle.service.enabled true
+                spark.shuffle.service.name spark3_shuffle
+                spark.shuffle.service.port %d
+                spark.authenticate true
+                """.formatted(port));
+        return Verdict.inProcess("--rm", lab.resourceManager().url(), "--spark-defaults", defaults);
     }
 
     /** The NodeManager takes the new size over at its next heartbeat, and would register with it again. */

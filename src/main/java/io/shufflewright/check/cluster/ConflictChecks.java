@@ -2,6 +2,9 @@ package io.shufflewright.check.cluster;
 
 import static io.shufflewright.check.ClusterCheck.SERVICE_CONFLICT;
 import static io.shufflewright.check.ClusterCheck.SERVICE_STARTED;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import io.shufflewright.check.Finding;
 import io.shufflewright.config.NodeManagerConfig;
@@ -10,8 +13,11 @@ import io.shufflewright.config.YarnKeys;
 import io.shufflewright.shuffle.Outcome;
 import io.shufflewright.survey.Member;
 import io.shufflewright.survey.NodeSurvey;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Did each of a node's Spark services get a port? They start in the order listed, and each that binds registers a bean,
@@ -56,12 +62,24 @@ final class ConflictChecks {
 
     /** The service that holds the port serves the other's jobs too, unless it needs their secrets. */
     Optional<Finding> failure() {
-        List<String> sharing = sharing();
-        return sharing.indexOf(checked.name()) > 0 && checked.authenticate()
-                ? Optional.of(SERVICE_STARTED.critical(
+        if (!checked.authenticate()) {
+            return Optional.empty();
+        }
+        List<String> twins = twins();
+        if (twins.indexOf(checked.name()) > 0) {
+            return Optional.of(SERVICE_STARTED.critical(
+                    subject,
+                    checked.name() + " failed to start: " + twins.get(0) + " took the port that both read, and"
+                            + " cannot authenticate its jobs.",
+                    SEPARATE));
+        }
+        List<String> withoutSettings =
+                withoutOwnSettings().map(ShuffleService::name).toList();
+        return withoutSettings.indexOf(checked.name()) > 0 && !hasOwnPort
+                ? Optional.of(SERVICE_STARTED.unknown(
                         subject,
-                        checked.name() + " failed to start: " + sharing.get(0) + " took the port that both read, and"
-                                + " cannot authenticate its jobs.",
+                        withoutSettings.get(0) + " starts first and took the port of " + checked.name()
+                                + ", unless its jar gives it another. The NodeManager has fewer beans than services.",
                         SEPARATE))
                 : Optional.empty();
     }
@@ -70,11 +88,11 @@ final class ConflictChecks {
         if (failure().isPresent()) {
             return SERVICE_CONFLICT.skipped(subject, "An earlier check of this node failed.");
         }
-        List<String> sharing = sharing();
-        if (sharing.size() > 1) {
+        List<String> twins = twins();
+        if (!twins.isEmpty()) {
             return SERVICE_CONFLICT.warning(
                     subject,
-                    String.join(" and ", sharing.subList(1, sharing.size())) + " failed to start: " + sharing.get(0)
+                    String.join(" and ", twins.subList(1, twins.size())) + " failed to start: " + twins.get(0)
                             + " reads the same port, and took it first.",
                     SEPARATE);
         }
@@ -86,22 +104,22 @@ final class ConflictChecks {
                 : SERVICE_CONFLICT.unknown(subject, doubt, SEPARATE);
     }
 
-    /** Those with nowhere to keep a port of their own. A manifest can give each one, unseen. */
-    private List<String> sharing() {
-        if (allStarted || config.usesManifest()) {
-            return List.of();
-        }
-        return listed.stream()
-                .map(config::describe)
-                .filter(service -> !config.mayHaveOverlay(service) && !isSeenApart(service))
-                .map(ShuffleService::name)
-                .toList();
+    /** Services that cannot but read the same port. Different jars can, since a vendor's may bring a port with it. */
+    private List<String> twins() {
+        return withoutOwnSettings()
+                .collect(groupingBy(
+                        ShuffleService::classpath, LinkedHashMap::new, mapping(ShuffleService::name, toList())))
+                .values()
+                .stream()
+                .filter(names -> names.size() > 1)
+                .max(Comparator.comparing(names -> names.contains(checked.name())))
+                .orElse(List.of());
     }
 
-    /** A vendor's jar can bring a port with it. */
-    private boolean isSeenApart(ShuffleService service) {
-        return hasOwnPort
-                && service.name().equals(checked.name())
-                && service.classpath().isPresent();
+    /** A manifest can give each service settings, unseen. */
+    private Stream<ShuffleService> withoutOwnSettings() {
+        return allStarted || config.usesManifest()
+                ? Stream.empty()
+                : listed.stream().map(config::describe).filter(service -> !config.mayHaveOverlay(service));
     }
 }

@@ -5,7 +5,6 @@ import io.shufflewright.inventory.Host;
 import io.shufflewright.inventory.HostLists;
 import io.shufflewright.inventory.Inventory;
 import io.shufflewright.report.Json;
-import io.shufflewright.report.SafeText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,9 +38,7 @@ final class HostsCommand implements Callable<Integer> {
     public Integer call() {
         Inventory inventory = HostLists.inventory(inventories, terminal.environment());
         List<Host> hosts = inventory.hosts(group);
-        inventory
-                .warnings()
-                .forEach(problem -> terminal.err().println("warning: " + SafeText.line(problem.describe())));
+        terminal.warn(inventory.warnings());
         output.write(
                 terminal,
                 (out, colours) -> {

@@ -76,6 +76,7 @@ final class RunOptions {
                     "--no-restart", "contradicts " + (drain ? "--drain." : "--force-restart."), "Give one of the two.");
         }
         Cluster cluster = ClusterFile.read(clusterFile, terminal.environment());
+        terminal.warn(cluster.warnings());
         try (Fleet fleet = ssh.open(cluster.ssh(), terminal)) {
             WarmUp.awaitFiles();
             Access access = accessOptions.open(cluster, fleet, terminal);

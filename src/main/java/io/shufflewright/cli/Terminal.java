@@ -2,8 +2,11 @@ package io.shufflewright.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.shufflewright.problem.Problem;
+import io.shufflewright.report.SafeText;
 import java.io.Console;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -32,6 +35,10 @@ record Terminal(PrintWriter out, PrintWriter err, Map<String, String> environmen
         return console.isPresent()
                 && variable("NO_COLOR").isEmpty()
                 && !variable("TERM").orElse("dumb").equals("dumb");
+    }
+
+    void warn(List<Problem> problems) {
+        problems.forEach(problem -> err.println("warning: " + SafeText.line(problem.describe())));
     }
 
     boolean confirm(String question) {

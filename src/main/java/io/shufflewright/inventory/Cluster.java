@@ -1,6 +1,7 @@
 package io.shufflewright.inventory;
 
 import io.shufflewright.problem.BadInputException;
+import io.shufflewright.problem.Problem;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -9,6 +10,7 @@ import java.util.List;
  *
  * @param clients the hosts named as Spark clients; when empty, the nodes that have a Spark configuration folder are
  * @param disabledChecks ids of the checks that the operator has switched off
+ * @param warnings what its inventories hold that is allowed, but unlikely to be meant
  */
 public record Cluster(
         Path file,
@@ -22,7 +24,8 @@ public record Cluster(
         RolloutSettings rollout,
         VerifySettings verify,
         SmokeSettings smoke,
-        List<String> disabledChecks) {
+        List<String> disabledChecks,
+        List<Problem> warnings) {
     /** For commands that have nothing to do without nodes. */
     public List<Host> requireNodes() {
         if (nodes.isEmpty()) {

@@ -73,7 +73,8 @@ public final class ClusterFile {
                 RolloutSettings.read(keys),
                 VerifySettings.read(keys),
                 SmokeSettings.read(keys),
-                keys.list("checks.disable"));
+                keys.list("checks.disable"),
+                inventories.warnings());
         keys.finish(
                 Stream.concat(nodes.stream(), clients.stream()).map(Host::name).collect(Collectors.toSet()));
         return cluster;

@@ -41,6 +41,17 @@ class PreflightTest extends OnStandIns {
     }
 
     @Test
+    void aLoginVariableThatIsIgnoredIsPointedOut() throws IOException {
+        start(1);
+        Path inventory = Files.writeString(cluster.folder.resolve("hosts.ini"), "node1 ANSIBLE_USER=ops\n");
+
+        RunResult result =
+                plan(cluster.clusterFile("nodes.file = " + inventory)).exits(0);
+
+        assertThat(result.result().err()).contains("hosts.ini:1", "Did you mean ansible_user?");
+    }
+
+    @Test
     void aReplyThatWavesOfLoginsCrowdedOutIsAskedForAgain() throws IOException {
         Path file = start(2, "ssh.parallel = 1");
         cluster.ignoresNextRequest = true;

@@ -14,9 +14,19 @@ start_sshd() {
   # Real hosts do not see the controller's processes either.
   unshare --pid --mount-proc --kill-child /usr/sbin/sshd -D -f /dev/null -p 2222 -h "$work/host-key" -o StrictModes=no \
     -o "AuthorizedKeysFile=$work/key.pub" -o MaxStartups=1000 -o PidFile=none -o Subsystem='sftp internal-sftp' &
-  until ssh-keyscan -p 2222 127.0.0.1 >/dev/null 2>&1; do sleep 0.1; done
+  await_ssh 2222
   java -cp "$root/target/test-classes" io.shufflewright.bench.DelayRelay 2223 2222 20 &
-  until ssh-keyscan -p 2223 127.0.0.1 >/dev/null 2>&1; do sleep 0.1; done
+  await_ssh 2223
+}
+
+await_ssh() {
+  local tries
+  for ((tries = 0; tries < 100; tries++)); do
+    ssh-keyscan -p "$1" 127.0.0.1 >/dev/null 2>&1 && return
+    sleep 0.1
+  done
+  echo "no SSH server came up on port $1" >&2
+  exit 1
 }
 
 sample_yarn_site() {

@@ -14,12 +14,16 @@ import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.spec.RSAPrivateCrtKeySpec;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** Signs with an RSA key's two primes. JSch leaves them out, which costs four times as much at every login. */
 record RsaSigner(KeyPair pair, PrivateKey key) implements LoginKey.Signer {
     private static final Map<String, String> JAVA_NAMES =
             Map.of("rsa-sha2-256", "SHA256withRSA", "rsa-sha2-512", "SHA512withRSA");
+
+    /** Java works out new blinding values for each signature that overlaps another, which costs more than signing. */
+    private static final Semaphore TURNS = new Semaphore(Runtime.getRuntime().availableProcessors());
 
     /** Any other kind of key signs for itself. */
     static LoginKey.Signer of(KeyPair pair) {
@@ -62,6 +66,7 @@ record RsaSigner(KeyPair pair, PrivateKey key) implements LoginKey.Signer {
         if (javaName == null) {
             return pair.getSignature(data, algorithm);
         }
+        TURNS.acquireUninterruptibly();
         try {
             Signature signer = Signature.getInstance(javaName);
             signer.initSign(key);
@@ -76,6 +81,8 @@ record RsaSigner(KeyPair pair, PrivateKey key) implements LoginKey.Signer {
         } catch (GeneralSecurityException unusual) {
             // Such as a key of three primes, of which JSch keeps two.
             return pair.getSignature(data, algorithm);
+        } finally {
+            TURNS.release();
         }
     }
 }

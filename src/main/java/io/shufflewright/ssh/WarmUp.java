@@ -1,10 +1,14 @@
 package io.shufflewright.ssh;
 
+import static java.math.BigInteger.ONE;
+
+import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.NoSuchAlgorithmException;
 import java.security.Signature;
+import java.util.List;
 import javax.crypto.Cipher;
 import javax.crypto.KeyAgreement;
 import javax.crypto.spec.GCMParameterSpec;
@@ -22,7 +26,7 @@ public final class WarmUp {
         var unused = Watchdog.BACKGROUND.submit(() -> {
             agreeOnKey();
             encrypt();
-            return sign();
+            return List.of(sign(), exponentiate());
         });
     }
 
@@ -47,6 +51,12 @@ public final class WarmUp {
         cipher.init(
                 Cipher.ENCRYPT_MODE, new SecretKeySpec(new byte[16], "AES"), new GCMParameterSpec(128, new byte[12]));
         cipher.doFinal(new byte[1024]);
+    }
+
+    /** What RSA spends its time on. Making a key would take far longer. */
+    private static BigInteger exponentiate() {
+        BigInteger modulus = ONE.shiftLeft(512).subtract(ONE);
+        return BigInteger.TEN.modPow(modulus, modulus);
     }
 
     private static boolean sign() throws GeneralSecurityException {

@@ -80,8 +80,8 @@ public final class Rehearsal {
 
     private static Path clusterFile(Path folder, QuickSshServer ssh) throws IOException {
         Map<String, Object> keys = new TreeMap<>(Map.of(
-                "nodes",
-                QuickSshServer.HOST + ":" + ssh.port(),
+                "nodes.file",
+                Files.writeString(folder.resolve("nodes"), QuickSshServer.HOST + ":" + ssh.port()),
                 "ssh.config",
                 "none",
                 "ssh.user",

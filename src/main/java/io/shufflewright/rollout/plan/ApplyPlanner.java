@@ -51,9 +51,10 @@ public final class ApplyPlanner {
     private ApplyPlanner(Site site) {
         this.site = site;
         RenderSettings settings = site.cluster().render();
-        review = new Review(new ConfigChecks(settings.sparkVersion().flatMap(SparkVersion::parse)), findings);
+        ConfigChecks checks = new ConfigChecks(settings.sparkVersion().flatMap(SparkVersion::parse));
+        review = new Review(checks, findings);
         Renderer unbound = new Renderer(settings);
-        Pending.start(() -> warmUp(unbound));
+        Pending.start(() -> warmUp(unbound, new Review(checks, new Findings())));
         jar = settings.shuffle().jar().map(ShuffleJar::inspect);
         census = Census.take(site, jar, findings);
         unfinished = census.visits().stream()
@@ -71,12 +72,14 @@ public final class ApplyPlanner {
         return new ApplyPlanner(site).plan();
     }
 
-    /** Loads the templates while the hosts are logged in to. What is wrong with them is found again, and told then. */
-    private static Observation<Rendered<SparkProperties>> warmUp(Renderer renderer) {
-        Rendered<HadoopXml> node = renderer.node(HadoopXml.empty(Role.YARN_SITE.fileName()), Optional.empty());
-        return Observation.seen(renderer.client(
-                SparkProperties.empty(Role.SPARK_DEFAULTS.fileName()),
-                new NodeManagerConfig(node.after().settings())));
+    /** Loads the templates and checks while the hosts are logged in to. What is wrong with them is found again, and told then. */
+    private static Observation<Rendered<SparkProperties>> warmUp(Renderer renderer, Review unheard) {
+        Settings node = unheard.node("", renderer.node(HadoopXml.empty(Role.YARN_SITE.fileName()), Optional.empty()))
+                .after()
+                .settings();
+        Rendered<SparkProperties> client =
+                renderer.client(SparkProperties.empty(Role.SPARK_DEFAULTS.fileName()), new NodeManagerConfig(node));
+        return Observation.seen(unheard.client("", client, node));
     }
 
     private Plan plan() {

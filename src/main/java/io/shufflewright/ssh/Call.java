@@ -21,8 +21,9 @@ public final class Call {
     private final List<String> values;
     private final List<Input> inputs;
     private final boolean allowsSudo;
+    private final boolean countsInput;
 
-    Call(Script script, List<String> values, List<Input> inputs, boolean allowsSudo) {
+    Call(Script script, List<String> values, List<Input> inputs, boolean allowsSudo, boolean countsInput) {
         if (values.stream().anyMatch(value -> value.indexOf('\0') >= 0)) {
             throw new BadInputException("A path or command", "holds a NUL character.", "Remove it.");
         }
@@ -30,6 +31,7 @@ public final class Call {
         this.values = List.copyOf(values);
         this.inputs = inputs;
         this.allowsSudo = allowsSudo;
+        this.countsInput = countsInput;
     }
 
     public Call input(byte[] bytes) {
@@ -47,12 +49,21 @@ public final class Call {
 
     private Call input(Input next) {
         return new Call(
-                script, values, Stream.concat(inputs.stream(), Stream.of(next)).toList(), allowsSudo);
+                script, values, Stream.concat(inputs.stream(), Stream.of(next)).toList(), allowsSudo, countsInput);
     }
 
     /** Runs as the login user even where the cluster file asks for sudo. */
     public Call withoutSudo() {
-        return new Call(script, values, inputs, false);
+        return new Call(script, values, inputs, false, countsInput);
+    }
+
+    /** For a script that is told the size of each input, and has read them all if it succeeds. Its shell is used again. */
+    public Call countingInput() {
+        return new Call(script, values, inputs, allowsSudo, true);
+    }
+
+    boolean readsToTheEnd() {
+        return !inputs.isEmpty() && !countsInput;
     }
 
     Script script() {

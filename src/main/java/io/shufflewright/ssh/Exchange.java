@@ -1,9 +1,7 @@
 package io.shufflewright.ssh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.jcraft.jsch.ChannelExec;
 import io.shufflewright.observe.Deadline;
 import io.shufflewright.observe.Obstacle;
 import io.shufflewright.observe.ObstacleException;
@@ -11,12 +9,10 @@ import io.shufflewright.ssh.Envelope.Privilege;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.io.OutputStream;
 import java.time.Duration;
-import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 
-/** One call on one channel. At its deadline the connection is cut, the only thing that ends every wait in JSch. */
+/** One call in one shell. At its deadline the connection is cut, the only thing that ends every wait in JSch. */
 final class Exchange implements AutoCloseable {
     private static final int CHUNK_BYTES = 32 * 1024;
 
@@ -27,16 +23,15 @@ final class Exchange implements AutoCloseable {
         }
     }
 
-    private final Envelope envelope = Envelope.fresh();
-    private final Semaphore changes = new Semaphore(0);
-    private final Transcript output = new Transcript(envelope, changes::release);
-    private final Transcript errors = new Transcript(envelope, changes::release);
     private final Link link;
     private final Duration limit;
     private final Deadline deadline;
     private final Watchdog watchdog;
-    private final ChannelExec channel;
-    private final OutputStream input;
+    private final Shell shell;
+    private final Transcript output;
+    private final Transcript errors;
+    private boolean inputEnded;
+    private boolean succeeded;
 
     Exchange(Link link, Privilege privilege, Duration limit) throws IOException {
         this.link = link;
@@ -44,23 +39,27 @@ final class Exchange implements AutoCloseable {
         deadline = Deadline.after(limit);
         watchdog = Watchdog.at(deadline, link::cut);
         try {
-            channel = link.execute(envelope.command(privilege), output, errors);
-            input = channel.getOutputStream();
+            shell = link.shell(privilege);
         } catch (IOException failure) {
             watchdog.close();
             throw deadline.hasPassed() ? timedOut() : new NotOpenedException(failure);
         }
+        output = shell.output;
+        errors = shell.errors;
     }
 
     /** Waits for sudo's {@code number}th prompt; false if the shell started, or sudo gave up, instead. */
     boolean awaitPasswordPrompt(int number) throws IOException {
+        if (shell.isUsed()) {
+            return false;
+        }
         await(() -> errors.hasBegun() || errors.isOver() || errors.passwordPrompts() >= number);
         return !errors.hasBegun() && !errors.isOver();
     }
 
     void answer(String password) throws IOException {
-        input.write((password + "\n").getBytes(UTF_8));
-        input.flush();
+        shell.input.write((password + "\n").getBytes(UTF_8));
+        shell.input.flush();
     }
 
     /** Sends the call and waits until it is over, in whatever way. */
@@ -70,20 +69,28 @@ final class Exchange implements AutoCloseable {
     }
 
     private void send(Call call) throws IOException {
-        byte[] program = envelope.program(call);
+        byte[] program = shell.envelope.program(call, shell.isUsed());
         boolean wanted = offer(program, program.length);
+        long sent = 0;
         for (Call.Input part : call.inputs()) {
             try (InputStream source = part.opener().open()) {
                 byte[] chunk = new byte[(int) Math.min(CHUNK_BYTES, part.size() + 1)];
                 for (int count = source.read(chunk); wanted && count >= 0; count = source.read(chunk)) {
                     wanted = offer(chunk, count);
+                    sent += count;
                 }
             } catch (IOException failure) {
                 throw new ObstacleException(Obstacle.LOCAL, "a file to be sent cannot be read: " + failure);
             }
         }
+        // A file that shrank since it was measured would leave the script waiting for the rest.
+        inputEnded = call.readsToTheEnd() || sent != call.inputSize();
         try {
-            input.close();
+            if (inputEnded) {
+                shell.input.close();
+            } else {
+                shell.input.flush();
+            }
         } catch (IOException closed) {
             // The transcripts tell whether the script ended or the connection did.
         }
@@ -92,7 +99,7 @@ final class Exchange implements AutoCloseable {
     /** A script may end without reading all of its input; that is its own business, not a failure. */
     private boolean offer(byte[] bytes, int count) {
         try {
-            input.write(bytes, 0, count);
+            shell.input.write(bytes, 0, count);
             return !output.isOver();
         } catch (IOException closed) {
             return false;
@@ -103,9 +110,7 @@ final class Exchange implements AutoCloseable {
         try {
             // JSch leaves the streams open if the connection ends while the channel is opening, hence the polling.
             while (!condition.getAsBoolean() && link.isOpen() && !deadline.hasPassed()) {
-                if (changes.tryAcquire(Math.min(200, deadline.timeoutMillis()), MILLISECONDS)) {
-                    changes.drainPermits();
-                }
+                shell.awaitOutput(Math.min(200, deadline.timeoutMillis()));
             }
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
@@ -114,12 +119,12 @@ final class Exchange implements AutoCloseable {
     }
 
     boolean hasBegun() {
-        return output.hasBegun() || errors.hasBegun();
+        return shell.isUsed() || output.hasBegun() || errors.hasBegun();
     }
 
     /** Whether the host ended the command, by its own account, before our shell started. */
     boolean wasTurnedAway() {
-        return !hasBegun() && channel.getExitStatus() >= 0;
+        return !hasBegun() && shell.hasExited();
     }
 
     /** What came instead of the script's output. */
@@ -129,6 +134,7 @@ final class Exchange implements AutoCloseable {
 
     ScriptResult result() throws ObstacleException {
         if (output.isComplete() && errors.isComplete()) {
+            succeeded = output.exitStatus() == 0;
             return new ScriptResult(output.exitStatus(), output.content(), errors.text());
         }
         if (output.hasOverflowed() || errors.hasOverflowed()) {
@@ -139,7 +145,7 @@ final class Exchange implements AutoCloseable {
             link.cut();
             throw timedOut();
         }
-        if (channel.getExitStatus() < 0 && channel.getExitSignal() == null) {
+        if (!shell.hasExited() && !shell.wasSignalled()) {
             link.cut();
             throw new ObstacleException(Obstacle.UNREACHABLE, "the SSH connection was lost");
         }
@@ -156,7 +162,12 @@ final class Exchange implements AutoCloseable {
 
     @Override
     public void close() {
-        channel.disconnect();
+        // After a failure the shell ends, and with it any claim that the script left behind.
+        if (succeeded && !inputEnded) {
+            link.keep(shell);
+        } else {
+            shell.close();
+        }
         watchdog.close();
     }
 }

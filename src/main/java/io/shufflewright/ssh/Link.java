@@ -8,12 +8,14 @@ import com.jcraft.jsch.Session;
 import io.shufflewright.observe.Deadline;
 import io.shufflewright.observe.Obstacle;
 import io.shufflewright.observe.ObstacleException;
+import io.shufflewright.ssh.Envelope.Privilege;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.Optional;
 
 /** A logged-in SSH connection. */
 final class Link {
@@ -23,6 +25,7 @@ final class Link {
     private final String name;
     private final Session session;
     private final Socket transport;
+    private final IdleShell idle = new IdleShell(shell -> release(shell::close));
 
     Link(String name, Session session, Socket transport) {
         this.name = name;
@@ -32,6 +35,15 @@ final class Link {
 
     boolean isOpen() {
         return session.isConnected() && !transport.isClosed();
+    }
+
+    Shell shell(Privilege privilege) throws IOException {
+        Optional<Shell> kept = idle.take(privilege);
+        return kept.isPresent() ? kept.get() : new Shell(this, privilege);
+    }
+
+    void keep(Shell shell) {
+        idle.keep(shell);
     }
 
     ChannelExec execute(String command, OutputStream output, OutputStream errors) throws IOException {
@@ -53,7 +65,7 @@ final class Link {
         ChannelDirectTCPIP channel = (ChannelDirectTCPIP) open("direct-tcpip");
         channel.setHost(host);
         channel.setPort(port);
-        StreamSocket socket = new StreamSocket(port, channel.getOutputStream(), () -> release(channel));
+        StreamSocket socket = new StreamSocket(port, channel.getOutputStream(), () -> release(channel::disconnect));
         channel.setOutputStream(socket.inbox());
         try (Watchdog frozen = Watchdog.at(Deadline.after(deadline.remaining().plus(FROZEN_AFTER)), this::cut)) {
             channel.connect(deadline.timeoutMillis());
@@ -95,10 +107,10 @@ final class Link {
     }
 
     /** Closing a channel writes to the connection, which blocks if that has frozen. */
-    private void release(Channel channel) {
+    private void release(Runnable closeChannel) {
         Watchdog.BACKGROUND.execute(() -> {
             try (Watchdog frozen = Watchdog.at(Deadline.after(FROZEN_AFTER), this::cut)) {
-                channel.disconnect();
+                closeChannel.run();
             }
         });
     }

@@ -34,7 +34,7 @@ public final class Script {
     }
 
     public Call with(List<String> values) {
-        return new Call(this, values, List.of(), true);
+        return new Call(this, values, List.of(), true, false);
     }
 
     public String text() {

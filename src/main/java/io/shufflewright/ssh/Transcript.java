@@ -13,7 +13,7 @@ final class Transcript extends OutputStream {
     private final Envelope envelope;
     private final Runnable onChange;
     // One character a byte, which Java stores compactly and can search.
-    private final StringBuilder received = new StringBuilder();
+    private StringBuilder received = new StringBuilder();
     private int begin = -1;
     private int end = -1;
     private boolean closed;
@@ -59,6 +59,13 @@ final class Transcript extends OutputStream {
             closed = true;
         }
         onChange.run();
+    }
+
+    /** Forgets a finished call, and lets go of its memory. */
+    synchronized void clear() {
+        received = new StringBuilder();
+        begin = -1;
+        end = -1;
     }
 
     synchronized boolean hasBegun() {

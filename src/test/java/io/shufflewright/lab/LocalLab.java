@@ -72,7 +72,7 @@ public final class LocalLab extends Lab {
 
     @Override
     void beforeStart() {
-        ssh.beforeCommand(number -> {});
+        ssh.beforeCall(number -> {});
         ssh.cutAfterInput(Long.MAX_VALUE);
     }
 

@@ -35,9 +35,9 @@ public final class QuickSshServer implements AutoCloseable {
     private final Path folder;
     private final Map<String, String> environment = new ConcurrentHashMap<>();
     private final Set<Process> processes = ConcurrentHashMap.newKeySet();
-    private final AtomicInteger commands = new AtomicInteger();
+    private final AtomicInteger calls = new AtomicInteger();
     private final AtomicLong bytesUntilCut = new AtomicLong(Long.MAX_VALUE);
-    private volatile IntConsumer beforeCommand = number -> {};
+    private volatile IntConsumer beforeCall = number -> {};
     private volatile String loginShell = "/bin/sh";
 
     private QuickSshServer(Path folder) {
@@ -123,14 +123,14 @@ public final class QuickSshServer implements AutoCloseable {
         loginShell = shell.toString();
     }
 
-    /** How many commands have been asked for. */
-    public int commandCount() {
-        return commands.get();
+    /** How many calls have arrived: commands, and further programs for the shell that a command started. */
+    public int callCount() {
+        return calls.get();
     }
 
-    /** Calls {@code hook} with each command's number, from 1, before it starts. The hook may block, or cut. */
-    public void beforeCommand(IntConsumer hook) {
-        beforeCommand = hook;
+    /** Calls {@code hook} with each call's number, from 1, before it starts. The hook may block, or cut. */
+    public void beforeCall(IntConsumer hook) {
+        beforeCall = hook;
     }
 
     /** Drops every connection. As under sshd, running commands go on, and find their pipes closed. */
@@ -148,8 +148,12 @@ public final class QuickSshServer implements AutoCloseable {
         processes.forEach(process -> process.onExit().join());
     }
 
+    void announceCall() {
+        beforeCall.accept(calls.incrementAndGet());
+    }
+
     Process launch(String command) throws IOException {
-        beforeCommand.accept(commands.incrementAndGet());
+        announceCall();
         ProcessBuilder builder = new ProcessBuilder(loginShell, "-c", command).directory(folder.toFile());
         builder.environment().keySet().retainAll(Set.of("PATH"));
         builder.environment().putAll(Map.of("HOME", folder.toString(), "USER", user()));

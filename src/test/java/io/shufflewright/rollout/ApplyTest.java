@@ -38,9 +38,9 @@ class ApplyTest extends OnStandIns {
                 .content()
                 .startsWith(StandInCluster.SPARK_DEFAULTS)
                 .contains("spark.dynamicAllocation.enabled");
-        int commands = cluster.ssh.commandCount();
+        int calls = cluster.ssh.callCount();
         apply(file).exits(0).leaves(UNCHANGED, UNCHANGED, UNCHANGED, UNCHANGED);
-        assertThat(cluster.ssh.commandCount() - commands).isEqualTo(4);
+        assertThat(cluster.ssh.callCount() - calls).isEqualTo(4);
     }
 
     @Test
@@ -144,11 +144,11 @@ class ApplyTest extends OnStandIns {
         apply(file).isStoppedBy("resourcemanager-reachable");
         apply(file, "--bootstrap", "--exclude", "node3").exits(1).says("node3 is left out");
         assertUnpublished();
-        int commands = cluster.ssh.commandCount();
+        int calls = cluster.ssh.callCount();
 
         apply(file, "--bootstrap").exits(0).leaves(STAGED, STAGED, STAGED).says("Staged, not verified");
 
-        assertThat(cluster.ssh.commandCount() - commands)
+        assertThat(cluster.ssh.callCount() - calls)
                 .as("a look and a write each, and the lock")
                 .isEqualTo(3 * 2 + 2);
         assertThat(cluster.node(3).sparkDefaults()).content().contains("spark.shuffle.service.enabled");

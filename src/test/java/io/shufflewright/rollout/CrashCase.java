@@ -26,11 +26,11 @@ record CrashCase(Scenario scenario, Fault fault, int step) {
     }
 
     enum Fault {
-        /** The connection breaks before the numbered command, and can be made again. */
-        CUT_BEFORE_COMMAND,
+        /** The connection breaks before the numbered call, and can be made again. */
+        CUT_BEFORE_CALL,
         CUT_AFTER_BYTES,
-        /** From the numbered command on, nothing that the tool does reaches the cluster. */
-        TOOL_DIES_BEFORE_COMMAND,
+        /** From the numbered call on, nothing that the tool does reaches the cluster. */
+        TOOL_DIES_BEFORE_CALL,
         /** The same from the numbered program on the host, whose script runs on alone. */
         TOOL_DIES_DURING_PROGRAM,
         SCRIPT_IS_KILLED_AFTER_PROGRAM,
@@ -39,7 +39,7 @@ record CrashCase(Scenario scenario, Fault fault, int step) {
         /** About as many as one node's run has. */
         int steps() {
             return switch (this) {
-                case CUT_BEFORE_COMMAND, TOOL_DIES_BEFORE_COMMAND -> 8;
+                case CUT_BEFORE_CALL, TOOL_DIES_BEFORE_CALL -> 8;
                 case CUT_AFTER_BYTES -> 40_000;
                 case TOOL_DIES_DURING_PROGRAM, SCRIPT_IS_KILLED_AFTER_PROGRAM, PROGRAM_FAILS -> 44;
             };
@@ -116,14 +116,14 @@ record CrashCase(Scenario scenario, Fault fault, int step) {
 
     private AtomicBoolean arm(StandInCluster cluster) throws IOException {
         AtomicBoolean struck = new AtomicBoolean();
-        int chosen = cluster.ssh.commandCount() + 1 + step;
+        int chosen = cluster.ssh.callCount() + 1 + step;
         switch (fault) {
-            case CUT_BEFORE_COMMAND, TOOL_DIES_BEFORE_COMMAND ->
-                cluster.ssh.beforeCommand(number -> {
+            case CUT_BEFORE_CALL, TOOL_DIES_BEFORE_CALL ->
+                cluster.ssh.beforeCall(number -> {
                     if (number == chosen) {
                         struck.set(true);
                         cut(cluster);
-                        dropCommand();
+                        dropCall();
                     }
                 });
             case CUT_AFTER_BYTES -> cluster.ssh.cutAfterInput(step);
@@ -143,20 +143,20 @@ record CrashCase(Scenario scenario, Fault fault, int step) {
     }
 
     private void cut(StandInCluster cluster) {
-        if (fault != Fault.CUT_BEFORE_COMMAND) {
+        if (fault != Fault.CUT_BEFORE_CALL) {
             cluster.answers = false;
-            cluster.ssh.beforeCommand(number -> {
+            cluster.ssh.beforeCall(number -> {
                 cluster.ssh.cutConnections();
-                dropCommand();
+                dropCall();
             });
         }
         cluster.ssh.cutConnections();
     }
 
-    /** Ends the server's thread for a command, which would otherwise run with the input that has already arrived. */
-    private static void dropCommand() {
+    /** Ends the server's thread for a call, which would otherwise run with the input that has already arrived. */
+    private static void dropCall() {
         Thread.currentThread().setUncaughtExceptionHandler((thread, expected) -> {});
-        throw new IllegalStateException("This command never reaches the host.");
+        throw new IllegalStateException("This call never reaches the host.");
     }
 
     private void watch(StandInCluster cluster, Path tripped, AtomicBoolean struck) {
@@ -191,7 +191,7 @@ record CrashCase(Scenario scenario, Fault fault, int step) {
         cluster.ssh.awaitCommands();
         cluster.watcher = () -> {};
         cluster.answers = true;
-        cluster.ssh.beforeCommand(number -> {});
+        cluster.ssh.beforeCall(number -> {});
         cluster.ssh.cutAfterInput(Long.MAX_VALUE);
         cluster.ssh.setVariable("PATH", System.getenv("PATH"));
         for (StandInNode node : cluster.nodes) {

@@ -26,8 +26,8 @@ class CrashFleetIT {
     @Test
     void everyBrokenRunIsFinishedByTheNext(@TempDir Path folder) throws InterruptedException {
         Set<CrashCase> cases = new LinkedHashSet<>();
-        for (Fault fault : List.of(
-                Fault.CUT_BEFORE_COMMAND, Fault.TOOL_DIES_BEFORE_COMMAND, Fault.SCRIPT_IS_KILLED_AFTER_PROGRAM)) {
+        for (Fault fault :
+                List.of(Fault.CUT_BEFORE_CALL, Fault.TOOL_DIES_BEFORE_CALL, Fault.SCRIPT_IS_KILLED_AFTER_PROGRAM)) {
             IntStream.range(0, fault.steps()).forEach(step -> cases.add(new CrashCase(Scenario.INSTALL, fault, step)));
         }
         Random random = new Random(Long.getLong("seed", 7337));

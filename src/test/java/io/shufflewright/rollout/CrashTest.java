@@ -11,9 +11,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CrashTest {
     @ParameterizedTest
     @CsvSource({
-        "INSTALL, CUT_BEFORE_COMMAND, 4",
+        "INSTALL, CUT_BEFORE_CALL, 4",
         "INSTALL, CUT_AFTER_BYTES, 21000",
-        "DRAIN, TOOL_DIES_BEFORE_COMMAND, 9",
+        "DRAIN, TOOL_DIES_BEFORE_CALL, 9",
         "ROLLBACK, TOOL_DIES_DURING_PROGRAM, 13",
         "INSTALL, SCRIPT_IS_KILLED_AFTER_PROGRAM, 21",
         "INSTALL, PROGRAM_FAILS, 14"

@@ -48,7 +48,7 @@ class InterferenceTest extends OnStandIns {
         List<RunResult> rivals = new ArrayList<>();
         int inspections = 2 + 2;
         int leases = 2;
-        cluster.ssh.beforeCommand(number -> {
+        cluster.ssh.beforeCall(number -> {
             if (number == inspections + leases + 1) {
                 rivals.add(apply(other));
                 rivals.add(apply(other, "--exclude", "node1"));
@@ -66,7 +66,7 @@ class InterferenceTest extends OnStandIns {
         Path file = start(6);
         List<RunResult> rivals = new ArrayList<>();
         AtomicBoolean first = new AtomicBoolean(true);
-        cluster.ssh.beforeCommand(number -> {
+        cluster.ssh.beforeCall(number -> {
             if (Files.exists(cluster.node(3).stateFolder().resolve("lease")) && first.getAndSet(false)) {
                 rivals.add(apply(file, "--exclude", "node1,node2"));
                 rivals.add(apply(file, "--exclude", "node1,node2,node3"));
@@ -111,7 +111,7 @@ class InterferenceTest extends OnStandIns {
         Path file = start(1);
         Path other = cluster.clusterFile("shuffle.jar = " + cluster.jar("3.5.6"));
         int lease = 3;
-        cluster.ssh.beforeCommand(number -> {
+        cluster.ssh.beforeCall(number -> {
             if (number == lease) {
                 apply(other).exits(0);
             }

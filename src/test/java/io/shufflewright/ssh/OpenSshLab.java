@@ -55,6 +55,11 @@ final class OpenSshLab implements AutoCloseable {
         return folder.resolve(name);
     }
 
+    /** The {@code /proc} folder of a process, by the id that it has on the servers' host. */
+    Path process(String id) {
+        return Path.of("/proc/" + host.pid() + "/root/proc/" + id);
+    }
+
     String text(String name) {
         try {
             return Files.exists(file(name)) ? Files.readString(file(name)) : "";

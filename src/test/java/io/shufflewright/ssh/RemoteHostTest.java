@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.shufflewright.inventory.Cluster;
+import io.shufflewright.lab.Await;
 import io.shufflewright.lab.QuickSshServer;
 import io.shufflewright.observe.Deadline;
 import io.shufflewright.observe.Obstacle;
@@ -94,6 +95,51 @@ class RemoteHostTest {
     }
 
     @Test
+    void callsShareAShellAndNothingElse() {
+        String look = "echo $$ $PWD $(umask) ${left-} $#; cat";
+        ScriptResult first = seen(remote.run(shell(look), AMPLE));
+
+        seen(remote.run(
+                shell("cd /; umask 777; export left=over; trap 'echo bye' EXIT; echo noise >&2; exec >&-", "x"),
+                AMPLE));
+        Call counted = shell("head -c 5").input("hello".getBytes(UTF_8)).countingInput();
+        assertThat(seen(remote.run(counted, AMPLE)).text()).isEqualTo("hello");
+
+        assertThat(seen(remote.run(shell(look), AMPLE)))
+                .returns(first.text(), ScriptResult::text)
+                .returns("", ScriptResult::errors);
+    }
+
+    @Test
+    void aFailureEndsItsShell() {
+        long failed = Long.parseLong(
+                seen(remote.run(shell("printf $$; exit 1"), AMPLE)).text());
+
+        Await.until("the shell to end", () -> ProcessHandle.of(failed).isEmpty());
+        assertThat(seen(remote.run(shell("true"), AMPLE)).succeeded()).isTrue();
+    }
+
+    @Test
+    void inputThatWasLeftUnreadIsNeverRun() {
+        byte[] likeAProgram = "11 shufflewright-\ntouch made\n".getBytes(UTF_8);
+
+        seen(remote.run(shell("true").input(likeAProgram).countingInput(), AMPLE));
+
+        server.awaitCommands();
+        assertThat(folder.resolve("made")).doesNotExist();
+    }
+
+    @Test
+    void aFileThatShrankDoesNotLeaveItsReaderWaiting() throws IOException {
+        Path file = Files.writeString(folder.resolve("file"), "0123456789");
+        Call call = shell("head -c 10").input(file).countingInput();
+        Files.writeString(file, "01234");
+
+        assertThat(seen(remote.run(call, AMPLE)).text()).isEqualTo("01234");
+        assertThat(seen(remote.run(shell("true"), AMPLE)).succeeded()).isTrue();
+    }
+
+    @Test
     void aChattyLoginShellIsNotHeard() throws IOException {
         useLoginShell("printf 'Welcome'; echo 'no tty' >&2; /bin/sh -x \"$@\"; echo Bye");
 
@@ -161,10 +207,30 @@ class RemoteHostTest {
 
     @Test
     void aConnectionDroppedWhileIdleIsReplaced() {
-        seen(remote.run(shell("true"), AMPLE));
+        seen(remote.run(shell("exit 1"), AMPLE));
         server.cutConnections();
 
         assertThat(seen(remote.run(shell("true"), AMPLE)).succeeded()).isTrue();
+    }
+
+    @Test
+    void aKeptShellGoesWithItsConnection() {
+        seen(remote.run(shell("true"), AMPLE));
+        server.cutConnections();
+        Await.until("the drop to arrive", () -> !remote.connection().isOpen());
+
+        assertThat(seen(remote.run(shell("true"), AMPLE)).succeeded()).isTrue();
+    }
+
+    @Test
+    void aCallThatMayHaveReachedAKeptShellIsNotRepeated() {
+        seen(remote.run(shell("true"), AMPLE));
+        server.beforeCall(number -> server.cutConnections());
+
+        assertThat(unseen(remote.run(shell("echo ran >>runs"), AMPLE)).obstacle())
+                .isEqualTo(Obstacle.UNREACHABLE);
+        server.awaitCommands();
+        assertThat(folder.resolve("runs")).hasContent("ran");
     }
 
     @Test
@@ -180,7 +246,7 @@ class RemoteHostTest {
         assertThat(files.get(1)).isInstanceOf(RemoteFile.Missing.class);
         assertThat(files.get(2)).isInstanceOf(RemoteFile.Unreadable.class);
         assertThat(((RemoteFile.Content) files.get(3)).bytes()).isEmpty();
-        assertThat(server.commandCount()).isOne();
+        assertThat(server.callCount()).isOne();
     }
 
     @Test

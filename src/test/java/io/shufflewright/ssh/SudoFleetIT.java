@@ -9,9 +9,11 @@ import io.shufflewright.inventory.Cluster;
 import io.shufflewright.lab.Await;
 import io.shufflewright.observe.Obstacle;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SudoFleetIT extends OpenSshCase {
@@ -25,6 +27,26 @@ class SudoFleetIT extends OpenSshCase {
                 .isEqualTo("root\nmarker!");
         assertThat(seen(onAll(shell("id -un").withoutSudo()).get(0))).isEqualTo(user);
         assertThat(lab.text("sudo.log")).contains("COMMAND").doesNotContain("marker");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"trusted, nopasswd", "careful, password"})
+    void aRootShellServesOnlyRootsCallsAndDoesNotLinger(String user, String mode) {
+        set("ssh.user = " + user, "ssh.sudo = " + mode);
+        answers.add("it's a secret");
+        Cluster cluster = cluster();
+        try (Fleet fleet = fleet(cluster)) {
+            RemoteHost remote = fleet.remote(cluster.nodes().get(0));
+            Call look = shell("printf '%s ' $$; id -un");
+            String root = seen(remote.run(look, AMPLE)).text();
+
+            assertThat(seen(remote.run(look, AMPLE)).text()).isEqualTo(root).endsWith(" root\n");
+            assertThat(seen(remote.run(look.withoutSudo(), AMPLE)).text()).endsWith(" " + user + "\n");
+
+            String kept = seen(remote.run(shell("printf $$"), AMPLE)).text();
+            assertThat(lab.process(kept)).exists();
+            Await.until("the idle shell to end", () -> Files.notExists(lab.process(kept)));
+        }
     }
 
     @Test

@@ -39,6 +39,7 @@ record ClientChecks(
         Optional<SparkVersion> version,
         Roster roster,
         Optional<Member> usual,
+        Map<Contract, PortOwner> owners,
         Optional<Observation<Scheduler>> scheduler) {
     private static final String OLD_FETCH_PROTOCOL = "spark.shuffle.useOldFetchProtocol";
 
@@ -61,18 +62,12 @@ record ClientChecks(
                 .filter(finding -> finding.status() == Status.CRITICAL)
                 .forEach(findings::add);
         usual.ifPresent(node -> findings.addAll(agreement(rules, client, config, node)));
-        usual.filter(node -> asksFor(node, client, config))
-                .ifPresent(node ->
-                        findings.add(PortOwner.of(node.survey().orElseThrow()).judge(client.name())));
+        Optional.ofNullable(owners.get(Contract.of(config, client.yarnSite())))
+                .filter(any -> config.isOn(SparkKey.SHUFFLE_SERVICE))
+                .ifPresent(owner -> findings.add(owner.judge(client.name())));
         fetchProtocol(client.name(), config).ifPresent(findings::add);
         scheduler.ifPresent(limits -> findings.addAll(QueueChecks.judge(client.name(), config, rules, limits, roster)));
         return findings;
-    }
-
-    private static boolean asksFor(Member node, Client client, SparkConfig config) {
-        return config.isOn(SparkKey.SHUFFLE_SERVICE)
-                && Contract.of(config, client.yarnSite())
-                        .equals(Contract.of(node.service().orElseThrow()));
     }
 
     private static List<Finding> agreement(ConfigChecks rules, Client client, SparkConfig config, Member node) {

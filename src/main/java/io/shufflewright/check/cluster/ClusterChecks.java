@@ -46,7 +46,8 @@ public record ClusterChecks(VerifySettings settings, int criticalShare, Optional
                 HostChecks.judge(roster.schedulable(), snapshot.hosts()),
                 HOST_ACCESS.skipped(CLUSTER, "The nodes' files were not read: that takes a cluster file and SSH.")));
 
-        ClientChecks clients = new ClientChecks(sparkVersion, roster, usual, snapshot.scheduler());
+        ClientChecks clients =
+                new ClientChecks(sparkVersion, roster, usual, PortOwner.among(serving(roster)), snapshot.scheduler());
         findings.addAll(orSkipped(
                 snapshot.clients().stream()
                         .flatMap(client -> clients.judge(client).stream())

@@ -38,13 +38,9 @@ public final class Call {
         return input(new Input(bytes.length, () -> new ByteArrayInputStream(bytes)));
     }
 
-    /** The file is streamed, not held in memory. */
-    public Call input(Path file) {
-        try {
-            return input(new Input(Files.size(file), () -> Files.newInputStream(file)));
-        } catch (IOException failure) {
-            throw BadInputException.unreadable(file, failure);
-        }
+    /** The file is streamed, not held in memory. {@code size} is what the script expects, whatever has become of the file. */
+    public Call input(Path file, long size) {
+        return input(new Input(size, () -> Files.newInputStream(file)));
     }
 
     private Call input(Input next) {

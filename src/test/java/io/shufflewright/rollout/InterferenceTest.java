@@ -14,6 +14,7 @@ import io.shufflewright.rollout.host.Lease;
 import io.shufflewright.ssh.Fleet;
 import io.shufflewright.ssh.Operator;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -120,6 +121,25 @@ class InterferenceTest extends OnStandIns {
         apply(file).exits(1).leaves(FAILED).says("another run has changed this host");
 
         plan(other, "--detailed-exitcode").exits(0);
+    }
+
+    @Test
+    void aJarThatShrinksAfterThePlanIsRefusedAtOnce() throws IOException {
+        start(1);
+        Path jar = Files.copy(
+                cluster.jar("3.5.5"),
+                Files.createTempDirectory(folder, "copy").resolve("spark-3.5.5-yarn-shuffle.jar"));
+        Path file = cluster.clusterFile("shuffle.jar = " + jar, "rollout.write-timeout = 10s");
+        cluster.ssh.beforeCall(number -> {
+            try {
+                Files.writeString(jar, "less");
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        });
+
+        apply(file).exits(1).leaves(FAILED).says("did not arrive whole");
+        assertUntouched();
     }
 
     @Test

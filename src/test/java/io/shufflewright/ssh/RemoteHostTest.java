@@ -81,7 +81,7 @@ class RemoteHostTest {
         new Random(1).nextBytes(large);
         Call call = shell("head -c \"$1\" >first; cat", "5")
                 .input("hello".getBytes(UTF_8))
-                .input(Files.write(folder.resolve("large"), large));
+                .input(Files.write(folder.resolve("large"), large), large.length);
 
         assertThat(seen(remote.run(call, AMPLE)).output()).isEqualTo(large);
         assertThat(folder.resolve("first")).hasContent("hello");
@@ -131,9 +131,8 @@ class RemoteHostTest {
 
     @Test
     void aFileThatShrankDoesNotLeaveItsReaderWaiting() throws IOException {
-        Path file = Files.writeString(folder.resolve("file"), "0123456789");
-        Call call = shell("head -c 10").input(file).countingInput();
-        Files.writeString(file, "01234");
+        Path file = Files.writeString(folder.resolve("file"), "01234");
+        Call call = shell("head -c 10").input(file, 10).countingInput();
 
         assertThat(seen(remote.run(call, AMPLE)).text()).isEqualTo("01234");
         assertThat(seen(remote.run(shell("true"), AMPLE)).succeeded()).isTrue();

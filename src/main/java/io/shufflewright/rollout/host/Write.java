@@ -29,7 +29,7 @@ public final class Write {
 
     /** A jar's name holds its hash, so whatever else is there is a damaged copy. */
     public Write jar(String path, ShuffleJar jar) {
-        inputs.add(call -> call.input(jar.file()));
+        inputs.add(call -> call.input(jar.file(), jar.size()));
         return step("public", path, "any", jar.sha256(), String.valueOf(jar.size()), NONE);
     }
 

@@ -51,6 +51,10 @@ final class Connection implements Dialer {
         return link().dial(host, port, Deadline.after(limit));
     }
 
+    Connection another() {
+        return new Connection(opener, failureMemory);
+    }
+
     boolean isOpen() {
         Link current = link;
         return current != null && current.isOpen();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a connection's last shell for its next call. That saves two round trips of three, a login shell, and sudo. */
 final class IdleShell {
     /** Short, since opening a channel is what proves that a quiet connection lives, before a change is sent on it. */
-    private static final Duration LIFETIME = Duration.ofSeconds(10);
+    private static final Duration LIFETIME = Duration.ofSeconds(8);
 
     private record Kept(Shell shell, Watchdog expiry) {}
 
@@ -33,6 +33,11 @@ final class IdleShell {
             drop();
         }
         return remove();
+    }
+
+    /** For when the connection has gone, and the shell with it. */
+    synchronized void forget() {
+        remove();
     }
 
     private synchronized void drop() {

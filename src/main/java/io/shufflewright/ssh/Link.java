@@ -122,5 +122,6 @@ final class Link {
         } catch (IOException alreadyBroken) {
             // Nothing is left to release.
         }
+        idle.forget();
     }
 }

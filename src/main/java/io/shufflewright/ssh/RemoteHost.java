@@ -49,6 +49,16 @@ public final class RemoteHost {
         return connection;
     }
 
+    /** With a login of its own, for calls that overlap this one's: sshd may allow one session to a connection. */
+    public RemoteHost aside() {
+        return new RemoteHost(host, connection.another(), runner);
+    }
+
+    /** For one that was set {@link #aside}; the fleet closes the others. */
+    public void disconnect() {
+        connection.close();
+    }
+
     Connection connection() {
         return connection;
     }

@@ -33,13 +33,13 @@ ssh-keygen -q -s host-authority -I lab -h -n 127.0.0.1 host-ed25519.pub
 echo 'Authorised use only.' >banner
 
 user() { useradd --no-log-init --no-user-group --home-dir "/run/home/$1" --create-home --password '*' --shell "$2" "$1"; }
-for name in plain trusted careful terminal walled password two-factor; do user $name /bin/sh; done
+for name in plain trusted careful terminal walled single password two-factor; do user $name /bin/sh; done
 user chatty /bin/bash
 user berkeley /bin/tcsh
 echo 'echo Welcome; echo Mind the gap >&2' | tee /run/home/chatty/.bashrc >/run/home/berkeley/.cshrc
 printf "%s:it's a secret\n" careful password two-factor | chpasswd
 cat >/etc/sudoers.d/lab <<END
-trusted,berkeley,terminal ALL=(ALL) NOPASSWD: ALL
+trusted,berkeley,terminal,single ALL=(ALL) NOPASSWD: ALL
 careful ALL=(ALL) ALL
 Defaults:terminal requiretty
 Defaults logfile=$1/sudo.log
@@ -63,6 +63,8 @@ TrustedUserCAKeys $1/user-authority.pub
 Banner $1/banner
 # It stands for many hosts.
 MaxStartups 100
+Match User single
+  MaxSessions 1
 END
 cat >bastion.conf <<END
 Port $3

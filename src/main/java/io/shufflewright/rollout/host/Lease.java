@@ -22,12 +22,14 @@ public final class Lease {
     private static final int HELD = 14;
 
     private final RemoteHost keeper;
+    private final RemoteHost renewer;
     private final LeaseHolder holder = LeaseHolder.ofThisRun();
     private final ScheduledExecutorService renewals = Executors.newSingleThreadScheduledExecutor();
     private volatile Deadline expiry = Deadline.after(TERM);
 
     private Lease(RemoteHost keeper) {
         this.keeper = keeper;
+        renewer = keeper.aside();
     }
 
     /**
@@ -38,11 +40,15 @@ public final class Lease {
      */
     public static Lease take(RemoteHost keeper, String run) {
         Lease lease = new Lease(keeper);
-        Observation<ScriptResult> reply = lease.call("take", String.valueOf(TERM.toSeconds()), run, "");
+        Observation<ScriptResult> reply = lease.call(keeper, "take", String.valueOf(TERM.toSeconds()), run, "");
         Optional<LeaseHolder> dead = rival(reply).filter(rival -> rival.isKnownToBeDead(lease.holder));
         if (dead.isPresent()) {
             reply = lease.call(
-                    "take", String.valueOf(TERM.toSeconds()), run, dead.get().text());
+                    keeper,
+                    "take",
+                    String.valueOf(TERM.toSeconds()),
+                    run,
+                    dead.get().text());
         }
         if (reply.ifSeen().filter(ScriptResult::succeeded).isEmpty()) {
             if (reply.ifUnseen().isPresent()) {
@@ -83,7 +89,7 @@ public final class Lease {
 
     private void renew() {
         Deadline next = Deadline.after(TERM);
-        Observation<ScriptResult> reply = call("renew", String.valueOf(TERM.toSeconds()));
+        Observation<ScriptResult> reply = call(renewer, "renew", String.valueOf(TERM.toSeconds()));
         if (reply.ifSeen().filter(ScriptResult::succeeded).isPresent()) {
             expiry = next;
         } else if (secondsAndHolder(reply).isPresent()) {
@@ -99,12 +105,13 @@ public final class Lease {
     /** If the host cannot be told, the lease lapses by itself. */
     public void release(boolean finished) {
         renewals.shutdown();
-        call("release", finished ? "yes" : "no");
+        renewer.disconnect();
+        call(keeper, "release", finished ? "yes" : "no");
     }
 
-    private Observation<ScriptResult> call(String action, String... values) {
+    private Observation<ScriptResult> call(RemoteHost through, String action, String... values) {
         List<String> all = new ArrayList<>(List.of(keeper.host().paths().state(), action, holder.text()));
         all.addAll(List.of(values));
-        return keeper.run(SCRIPT.with(all), RENEWAL);
+        return through.run(SCRIPT.with(all), RENEWAL);
     }
 }

@@ -62,6 +62,11 @@ public record ShuffleJar(Path file, long size, String sha256, Optional<String> s
         }
     }
 
+    /** A quick look, without hashing it again. */
+    public boolean seemsUnchanged() {
+        return Files.isReadable(file) && file.toFile().length() == size;
+    }
+
     /** The Spark version in a name such as {@code spark-3.5.5-yarn-shuffle.jar}, for jars that are on a node. */
     public static Optional<String> versionInName(String fileName) {
         Matcher name = FILE_NAME.matcher(fileName);

@@ -26,6 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What else can happen while a run is at work. */
 class InterferenceTest extends OnStandIns {
@@ -123,8 +125,13 @@ class InterferenceTest extends OnStandIns {
         plan(other, "--detailed-exitcode").exits(0);
     }
 
-    @Test
-    void aJarThatShrinksAfterThePlanIsRefusedAtOnce() throws IOException {
+    @ParameterizedTest
+    @CsvSource({
+        "deleted, is gone or has been changed",
+        "shrunk, is gone or has been changed",
+        "zeroed, did not arrive whole"
+    })
+    void aJarThatIsLostAfterThePlanIsRefusedAtOnce(String loss, String message) throws IOException {
         start(1);
         Path jar = Files.copy(
                 cluster.jar("3.5.5"),
@@ -132,13 +139,17 @@ class InterferenceTest extends OnStandIns {
         Path file = cluster.clusterFile("shuffle.jar = " + jar, "rollout.write-timeout = 10s");
         cluster.ssh.beforeCall(number -> {
             try {
-                Files.writeString(jar, "less");
+                switch (loss) {
+                    case "deleted" -> Files.deleteIfExists(jar);
+                    case "shrunk" -> Files.writeString(jar, "less");
+                    default -> Files.write(jar, new byte[(int) Files.size(jar)]);
+                }
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
             }
         });
 
-        apply(file).exits(1).leaves(FAILED).says("did not arrive whole");
+        apply(file).exits(1).leaves(FAILED).says(message);
         assertUntouched();
     }
 

@@ -19,6 +19,7 @@ public final class Write {
 
     private final List<String> values = new ArrayList<>();
     private final List<UnaryOperator<Call>> inputs = new ArrayList<>();
+    private final List<ShuffleJar> jars = new ArrayList<>();
 
     /** Replaces, creates or deletes a file, provided that it still has the hash {@code old}. */
     public Write file(String path, String old, Optional<Content> next, Optional<String> backup) {
@@ -29,6 +30,7 @@ public final class Write {
 
     /** A jar's name holds its hash, so whatever else is there is a damaged copy. */
     public Write jar(String path, ShuffleJar jar) {
+        jars.add(jar);
         inputs.add(call -> call.input(jar.file(), jar.size()));
         return step("public", path, "any", jar.sha256(), String.valueOf(jar.size()), NONE);
     }
@@ -54,10 +56,18 @@ public final class Write {
     Write then(Write later) {
         values.addAll(later.values);
         inputs.addAll(later.inputs);
+        jars.addAll(later.jars);
         return this;
     }
 
     Effect runOn(RemoteHost remote, Duration limit) {
+        for (ShuffleJar jar : jars) {
+            if (!jar.seemsUnchanged()) {
+                return new Effect(
+                        Effect.Kind.REFUSED,
+                        jar.file() + " on this machine is gone or has been changed since the plan was made");
+            }
+        }
         Host host = remote.host();
         List<String> all = new ArrayList<>(List.of(
                 host.paths().state(),

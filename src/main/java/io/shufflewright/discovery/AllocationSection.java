@@ -57,7 +57,7 @@ record AllocationSection(
             return;
         }
         int needed = client.initialExecutors();
-        draft.comment("The queue %s holds %d executors of %d MiB at its largest."
+        draft.comment("The queue %s holds %s executors of %s MiB at its largest."
                 .formatted(found.get().path(), executors, container.get()));
         if (needed > executors) {
             draft.comment("Jobs ask for " + needed + " at start, and would fail under a lower ceiling.");

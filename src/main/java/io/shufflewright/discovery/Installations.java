@@ -18,7 +18,7 @@ record Installations(List<Installation> all) {
                 found.stream().flatMap(host -> host.ifUnseen().stream()).toList();
         if (!failures.isEmpty()) {
             Host first = hosts.get(found.indexOf(failures.get(0)));
-            draft.gap("SSH failed for %d of %d hosts; for %s because %s."
+            draft.gap("SSH failed for %s of %s hosts; for %s because %s."
                     .formatted(
                             failures.size(),
                             hosts.size(),

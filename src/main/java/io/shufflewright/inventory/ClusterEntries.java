@@ -91,7 +91,7 @@ final class ClusterEntries {
         if (including.size() > MAX_INCLUDE_DEPTH || ++filesRead > MAX_FILES) {
             throw new BadInputException(
                     entry.where(),
-                    "goes past the limit of %d levels or %d included files.".formatted(MAX_INCLUDE_DEPTH, MAX_FILES),
+                    "goes past the limit of %s levels or %s included files.".formatted(MAX_INCLUDE_DEPTH, MAX_FILES),
                     "Use fewer includes.");
         }
         return read(target, TextFile.read(target));

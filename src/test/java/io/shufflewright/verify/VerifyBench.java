@@ -17,7 +17,10 @@ final class VerifyBench {
 
     public static void main(String[] arguments) throws IOException, YarnException {
         if (arguments[0].equals("real")) {
-            measure(FleetLab.with(Setup.WITH_SERVICE), "real");
+            FleetLab fleet = FleetLab.with(Setup.WITH_SERVICE);
+            measure(fleet, "real");
+            measure(fleet, "others", 3);
+            measure(fleet, "smoke", fleet.clusterFile(), fleet.sparkSubmit());
             return;
         }
         LocalLab lab = LocalLab.with(Setup.WITH_SERVICE);
@@ -26,13 +29,14 @@ final class VerifyBench {
             measure(lab, "500");
             nodes.growTo(4999);
             measure(lab, "5000");
+            measure(lab, "others", 5000);
             measure(lab, "few-files");
             nodes.silenceEvery(10);
             measure(lab, "silent");
         }
     }
 
-    private static void measure(Lab lab, String row) {
+    private static void measure(Lab lab, String row, Object... forThisRow) {
         System.out.print(lab.client()
                 .start(
                         "env",
@@ -45,7 +49,8 @@ final class VerifyBench {
                         lab.resourceManager().url(),
                         lab.node(1).shufflePort(),
                         Artifacts.yarnJars(),
-                        lab.client().remote(Layout.YARN))
+                        lab.client().remote(Layout.YARN),
+                        forThisRow)
                 .awaitSuccess());
     }
 }

@@ -1,13 +1,10 @@
 package io.shufflewright.dist;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.shufflewright.cli.CommandResult;
 import io.shufflewright.lab.Product;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,21 +20,21 @@ class LocaleFleetIT {
             nft add chain inet lab input '{ type filter hook input priority 0; }'
             nft add rule inet lab input tcp dport 7001 drop
             nft add rule inet lab input tcp dport 7002 reject with icmp type net-unreachable
-            "$LAUNCHER" probe --timeout 30s 127.0.0.1:7001 127.0.0.1:7002 127.0.0.1:7003
+            "$1" probe --timeout 30s 127.0.0.1:7001 127.0.0.1:7002 127.0.0.1:7003
             """;
 
     @TempDir
     static Path locales;
 
     @BeforeAll
-    static void compileGerman() throws IOException {
+    static void compileGerman() {
         assertThat(run("LANG=C", "localedef -i de_DE -f UTF-8 \"$LOCPATH/de_DE.UTF-8\""))
                 .isEmpty();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"LANG=de_DE.UTF-8", "LC_ALL=de_DE.UTF-8"})
-    void theOperatorsLanguageChangesNoFinding(String locale) throws IOException {
+    void theOperatorsLanguageChangesNoFinding(String locale) {
         assertThat(run(locale, "cat /dev/null/file")).contains("Ist kein Verzeichnis");
 
         assertThat(run(locale, PROBE_BEHIND_A_FIREWALL))
@@ -45,15 +42,9 @@ class LocaleFleetIT {
     }
 
     /** In a network namespace of its own. */
-    private static String run(String locale, String script) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder("env", locale, "unshare", "--net", "sh", "-ec", script);
-        Map<String, String> environment = builder.environment();
-        environment.keySet().retainAll(Set.of("PATH"));
-        environment.put("JAVA_HOME", System.getProperty("java.home"));
-        environment.put("LAUNCHER", Product.LAUNCHER.toString());
-        environment.put("HOME", "/dev/null");
-        environment.put("LOCPATH", locales.toString());
-        return new String(
-                builder.redirectErrorStream(true).start().getInputStream().readAllBytes(), UTF_8);
+    private static String run(String locale, String script) {
+        CommandResult result = Product.runBeside(
+                "env", "LOCPATH=" + locales, locale, "unshare", "--net", "sh", "-ec", script, "sh", Product.LAUNCHER);
+        return result.out() + result.err();
     }
 }

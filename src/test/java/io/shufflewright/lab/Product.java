@@ -26,6 +26,11 @@ public final class Product {
         return OnFirstUse.SANDBOX.start(command(environment, arguments));
     }
 
+    /** Runs another program in the same surroundings, such as a shell that calls the {@link #LAUNCHER}. */
+    public static CommandResult runBeside(Object... command) {
+        return OnFirstUse.SANDBOX.start(command).await();
+    }
+
     static List<String> command(Map<String, ?> environment, Object... arguments) {
         return Shell.words("env", List.copyOf(environment.entrySet()), LAUNCHER, arguments);
     }
